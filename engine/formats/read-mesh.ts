@@ -1,0 +1,64 @@
+import { extname } from 'node:path';
+import { messageOf, OctomatchError } from '../errors.js';
+import { createMesh, type Mesh } from '../mesh.js';
+import { identifyImpostor } from './impostors.js';
+import { checkLimit } from './limits.js';
+import { readObj } from './obj.js';
+import { readOff } from './off.js';
+import { readPly } from './ply.js';
+import { invalidFile, printable, quote, type Reader, type SideFileReader, unsupported } from './reader.js';
+import { readStl } from './stl.js';
+import { checkUnit, toMillimetres, type Unit } from './units.js';
+
+export interface ReadOptions {
+  /** The unit of a file whose format states none. */
+  units?: Unit;
+  /** Without it, nothing but the given bytes is ever read. */
+  sideFile?: SideFileReader;
+}
+
+const READERS: Record<string, Reader> = {
+  '.obj': readObj,
+  '.off': readOff,
+  '.ply': readPly,
+  '.stl': readStl,
+};
+
+/** In lower case, each with its dot. */
+export const MODEL_EXTENSIONS: readonly string[] = Object.keys(READERS);
+
+const extensionOf = (name: string): string => extname(name).toLowerCase();
+
+/** Whether the name ends in the extension of a format that can be read, in any letter case. */
+export function isModelName(name: string): boolean {
+  return MODEL_EXTENSIONS.includes(extensionOf(name));
+}
+
+/**
+ * Reads a model in the format that the extension of `name` gives. Every error begins with that name.
+ *
+ * @example
+ * const mesh = await readMesh(bytes, 'bracket.stl', { units: 'in' });
+ */
+export async function readMesh(bytes: Uint8Array, name: string, options: ReadOptions = {}): Promise<Mesh> {
+  const { units, sideFile } = options;
+  checkUnit(units);
+  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  try {
+    if (!isModelName(name)) {
+      const expected = MODEL_EXTENSIONS.join(', ');
+      throw unsupported(
+        `the extension ${quote(extname(name))} is not supported; expected one of ${expected}`,
+      );
+    }
+    if (bytes.length === 0) throw invalidFile('the file is empty');
+    checkLimit('fileBytes', bytes.length);
+    const mesh = await READERS[extensionOf(name)](buffer, sideFile);
+    return createMesh(units && !mesh.unit ? toMillimetres(mesh, units) : mesh);
+  } catch (cause) {
+    const code = cause instanceof OctomatchError ? cause.code : 'INVALID_FILE';
+    const impostor = code === 'INVALID_FILE' && identifyImpostor(buffer);
+    const reason = impostor ? `the file is ${impostor}` : printable(messageOf(cause), 400);
+    throw new OctomatchError(code, `${name}: ${reason}`, { cause });
+  }
+}
