@@ -4,7 +4,8 @@ import { basename, dirname, join } from 'node:path';
 
 const SOURCE = 'engine/kernels/assembly';
 const OUTPUT = 'dist/engine/kernels';
-const FLAGS = '-O3 --noAssert --runtime stub --enable simd --importMemory --use abort='.split(' ');
+const FLAGS =
+  '-O3 --noAssert --runtime stub --enable simd --importMemory --use abort= --disableWarning 112'.split(' ');
 
 /** A module asks for more compiler flags with a line such as `// asc: --sharedMemory`. */
 const ownFlags = (file) => /^\/\/ asc: (.*)$/m.exec(readFileSync(file, 'utf8'))?.[1].split(' ') ?? [];

@@ -1,0 +1,23 @@
+// Within a segment, L1(a, b) = sum(a) + sum(b) - 2 sum(min(a, b)). A segment sums to at most 65,535, so no
+// partial sum overflows a 16-bit lane, and the result is exact.
+
+export const VECTOR: usize = 16;
+
+/** `total` plus the lane-wise minimum of `a` and `b`. */
+export function addMin(total: v128, a: v128, b: v128): v128 {
+  return i16x8.add(total, i16x8.min_u(a, b));
+}
+
+/** The sum of eight unsigned lanes. */
+export function sumLanes(lanes: v128): i32 {
+  let sums = i32x4.extadd_pairwise_i16x8_u(lanes);
+  sums = i32x4.add(sums, v128.shuffle<i32>(sums, sums, 2, 3, 0, 1));
+  return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+}
+
+/** The lane-wise sum of the vectors in `bytes` bytes. */
+export function sumVectors(at: usize, bytes: usize): v128 {
+  let total = i16x8.splat(0);
+  for (const end = at + bytes; at < end; at += VECTOR) total = i16x8.add(total, v128.load(at));
+  return total;
+}

@@ -1,0 +1,155 @@
+import { AXIS_ORDERS, DIRECTION_COUNT, FACES_PER_OCTANT, poseShuffles } from '../geometry/directions.js';
+import type { Layout, PlacedSegment } from '../layout.js';
+import { FRAGMENTS } from '../profile.js';
+import { FULL_SCALE } from '../signature.js';
+import { Kernel } from './kernel.js';
+
+interface Exports {
+  blockL1(table: number, a: number, b: number): number;
+  shuffleQuery(query: number, shuffles: number, width: number, out: number): void;
+  anyPoseL1(
+    query: number,
+    shape: number,
+    width: number,
+    weights: number,
+    base: number,
+    limit: number,
+  ): number;
+  costMatrix(table: number, a: number, b: number, stride: number, costs: number): void;
+  solveAssignment(costs: number, columnOf: number): void;
+  fixedLocal(table: number, a: number, b: number, stride: number): number;
+  matchedLocal(costs: number, columnOf: number, parts: number): number;
+  boundLocal(costs: number, parts: number): number;
+  sortsAfter(a: number, b: number, bytes: number): number;
+}
+
+/** One signature's bytes inside the kernel. Write to them to load a signature. */
+export interface Operand {
+  global: Uint8Array;
+  fragments: Uint8Array;
+}
+
+function segmentTable(block: PlacedSegment[]): Float64Array {
+  const plain = block.filter(({ segment }) => !segment.anyPose);
+  return Float64Array.from([
+    ...plain.flatMap(({ words, segment }) => [2 * words, segment.weight / FULL_SCALE]),
+    0,
+  ]);
+}
+
+function laneWeights({ global, plainWords, directionWords }: Layout): Float64Array {
+  const weights = new Float64Array(directionWords);
+  for (const { segment, start } of global.filter(({ segment }) => segment.anyPose)) {
+    const lane = start - plainWords;
+    weights.fill(segment.weight / FULL_SCALE, lane, lane + segment.size / DIRECTION_COUNT);
+  }
+  return weights;
+}
+
+/** The steps of the distance, on two signatures of one layout. */
+export class DistanceKernel {
+  readonly query: Operand;
+  readonly other: Operand;
+  /** The 8 x 8 costs, row by row, and each row's column after `solve`. */
+  readonly costs: Float64Array;
+  readonly columnOf: Uint8Array;
+
+  private readonly run: Exports;
+  private readonly plainBytes: number;
+  private readonly width: number;
+  private readonly stride: number;
+  private readonly at: Record<
+    | 'globalTable'
+    | 'fragmentTable'
+    | 'weights'
+    | 'shuffles'
+    | 'shuffled'
+    | 'queryGlobal'
+    | 'otherGlobal'
+    | 'queryFragments'
+    | 'otherFragments'
+    | 'costs'
+    | 'columnOf',
+    number
+  >;
+
+  constructor(layout: Layout) {
+    const kernel = new Kernel<Exports>('distance');
+    this.run = kernel.exports;
+    this.plainBytes = 2 * layout.plainWords;
+    this.width = 2 * layout.directionWords;
+    this.stride = 2 * layout.fragmentWords;
+    const summedOctants = FACES_PER_OCTANT * this.width;
+    const globalBytes = 2 * layout.globalWords;
+    const fragmentBytes = FRAGMENTS * this.stride;
+    const unflipped = this.width > 0 ? poseShuffles().filter((_, pose) => pose % 8 === 0) : [];
+    const at = (this.at = {
+      globalTable: kernel.copyIn(segmentTable(layout.global)),
+      fragmentTable: kernel.copyIn(segmentTable(layout.fragment)),
+      weights: kernel.copyIn(laneWeights(layout)),
+      shuffles: kernel.copyIn(Buffer.concat(unflipped)),
+      shuffled: kernel.allocate(AXIS_ORDERS.length * 9 * summedOctants),
+      queryGlobal: kernel.allocate(globalBytes),
+      otherGlobal: kernel.allocate(globalBytes + summedOctants),
+      queryFragments: kernel.allocate(fragmentBytes),
+      otherFragments: kernel.allocate(fragmentBytes),
+      costs: kernel.allocate(8 * FRAGMENTS * FRAGMENTS),
+      columnOf: kernel.allocate(FRAGMENTS),
+    });
+    const operand = (global: number, fragments: number): Operand => ({
+      global: kernel.view(Uint8Array, global, globalBytes),
+      fragments: kernel.view(Uint8Array, fragments, fragmentBytes),
+    });
+    this.query = operand(at.queryGlobal, at.queryFragments);
+    this.other = operand(at.otherGlobal, at.otherFragments);
+    this.costs = kernel.view(Float64Array, at.costs, FRAGMENTS * FRAGMENTS);
+    this.columnOf = kernel.view(Uint8Array, at.columnOf, FRAGMENTS);
+  }
+
+  /** Call after writing to `query`. */
+  prepareQuery(): void {
+    const { at, width } = this;
+    if (width > 0) this.run.shuffleQuery(at.queryGlobal + this.plainBytes, at.shuffles, width, at.shuffled);
+  }
+
+  /** The L1 of the global blocks, or a lower bound of it that exceeds `limit`. */
+  globalL1(limit: number): number {
+    const { at, width } = this;
+    const plain = this.run.blockL1(at.globalTable, at.queryGlobal, at.otherGlobal);
+    if (width === 0 || plain > limit) return plain;
+    return this.run.anyPoseL1(at.shuffled, at.otherGlobal + this.plainBytes, width, at.weights, plain, limit);
+  }
+
+  /** The mean L1 of the fragments in fixed order. */
+  fixedLocal(): number {
+    return this.run.fixedLocal(
+      this.at.fragmentTable,
+      this.at.queryFragments,
+      this.at.otherFragments,
+      this.stride,
+    );
+  }
+
+  /** Fills `costs` with the bytewise smaller fragments as the rows, and tells whether those are the query's. */
+  fillCosts(): boolean {
+    const { queryFragments: query, otherFragments: other, fragmentTable, costs } = this.at;
+    const swap = this.run.sortsAfter(query, other, FRAGMENTS * this.stride);
+    this.run.costMatrix(fragmentTable, swap ? other : query, swap ? query : other, this.stride, costs);
+    return !swap;
+  }
+
+  /** A lower bound of `matchedLocal`, from `costs` alone. */
+  boundLocal(parts: number): number {
+    return this.run.boundLocal(this.at.costs, parts);
+  }
+
+  /** Fills `columnOf` with the cheapest full matching of `costs`. */
+  solve(): void {
+    this.run.solveAssignment(this.at.costs, this.at.columnOf);
+  }
+
+  /** The mean of the `parts` cheapest pairs in `columnOf`. */
+  matchedLocal(parts: number): number {
+    return this.run.matchedLocal(this.at.costs, this.at.columnOf, parts);
+  }
+}
