@@ -1,0 +1,178 @@
+import { resolve } from 'node:path';
+import { OctomatchError } from '../../engine/errors.js';
+import { bytesOf } from '../../engine/kernels/kernel.js';
+import { layoutOf } from '../../engine/layout.js';
+import type { Matching, Profile } from '../../engine/profile.js';
+import type { Signature } from '../../engine/signature.js';
+import { Blobs } from './blobs.js';
+import { decodeEntry, type StoredEntry } from './entry.js';
+import { openEnvironment, transact, type Access, type Environment } from './environment.js';
+import { damaged, decodeRecord, keyOf, viewOf } from './record.js';
+import { readStamps } from './stamps.js';
+import { Table } from './table.js';
+import { Writer } from './writer.js';
+
+export const FORMAT_VERSION = 1;
+
+/** What never changes in an index. */
+interface Header {
+  format: number;
+  profile: Profile;
+}
+
+export interface State {
+  /** Rises with each commit that changes what a search can return. */
+  generation: number;
+  count: number;
+  /** Shapes have slots from 0 to `slots - 1`; removals leave some of them free. */
+  slots: number;
+  defaults: Matching;
+}
+
+/**
+ * The shapes of one index, in LMDB.
+ *
+ * Call `refresh` first, and every read up to the next `await` sees one commit. A slot means nothing beyond that.
+ */
+export class Store {
+  readonly path: string;
+  readonly readOnly: boolean;
+  readonly profile: Profile;
+  readonly blobs: Blobs;
+  state: State;
+
+  private opened: Environment | undefined;
+  private readonly states: Table<State>;
+  private knownStamps: Uint32Array | undefined;
+
+  /** With a profile, creates the index; without, opens it. */
+  constructor(path: string, access: Access, profile?: Profile) {
+    this.path = resolve(path);
+    this.readOnly = access === 'read';
+    const environment = (this.opened = openEnvironment(this.path, access));
+    try {
+      this.blobs = new Blobs(environment);
+      this.states = this.table('state');
+      if (profile) this.initialise(profile);
+      this.profile = this.readHeader().profile;
+      this.state = this.readState();
+    } catch (error) {
+      void this.close();
+      throw error;
+    }
+  }
+
+  get environment(): Environment {
+    if (!this.opened) throw new OctomatchError('INDEX_CLOSED', `the index ${this.path} is closed`);
+    return this.opened;
+  }
+
+  /** Moves reads to the newest commit of any process. */
+  refresh(): this {
+    this.environment.root.resetReadTxn();
+    return this.adopt(this.readState());
+  }
+
+  /** Each slot's stamp; see `stamps.ts`. The array is the same object for as long as the generation is. */
+  get stamps(): Uint32Array {
+    return (this.knownStamps ??= readStamps(this.environment, this.state.slots));
+  }
+
+  slotOf(id: string): number | undefined {
+    const record = id === '' ? undefined : this.environment.ids.getBinaryFast(keyOf(id));
+    return record && decodeRecord<number>(record, 'an id');
+  }
+
+  /** Slots in the order of their ids. */
+  slotsById(range: { offset?: number; limit?: number } = {}): Iterable<number> {
+    return this.environment.ids.getRange(range).map(({ value }) => decodeRecord<number>(value, 'an id'));
+  }
+
+  entry(slot: number): StoredEntry {
+    const record = this.environment.entries.getBinaryFast(slot);
+    if (!record) throw damaged(`the entry in slot ${slot} is missing`);
+    return decodeEntry(record);
+  }
+
+  /** Every slot in use, with its entry. */
+  entries(): Iterable<[number, StoredEntry]> {
+    return this.environment.entries.getRange().map(({ key, value }) => [key, decodeEntry(value)]);
+  }
+
+  /** Copies one part of a signature into `target`, which has its exact size. */
+  readPart(part: 'globals' | 'fragments', slot: number, target: Uint8Array): void {
+    const stored = this.environment[part].getBinaryFast(slot);
+    if (stored?.length !== target.length)
+      throw damaged(`the signature in slot ${slot} is missing or cut short`);
+    target.set(viewOf(stored));
+  }
+
+  signature(slot: number): Signature {
+    const layout = layoutOf(this.profile);
+    const words = new Uint16Array(layout.words);
+    this.readPart('globals', slot, bytesOf(words.subarray(0, layout.globalWords)));
+    this.readPart('fragments', slot, bytesOf(words.subarray(layout.globalWords)));
+    return { recipe: layout.recipe, words };
+  }
+
+  table<Value>(name: string): Table<Value> {
+    return new Table(this.environment, name);
+  }
+
+  /**
+   * Runs `change` as one durable transaction on the newest commit. If it throws, nothing changes.
+   * Inside it, `state` and `stamps` stay those of the commit before.
+   */
+  write<T>(change: (writer: Writer) => T): T {
+    if (this.readOnly)
+      throw new OctomatchError('INDEX_READ_ONLY', `the index ${this.path} is open for reading only`);
+    const result = transact(this.environment, () => {
+      const writer = new Writer(this, this.adopt(this.readState()).state);
+      // Wrapped, since lmdb takes some return values as a request to abort or to wait.
+      const wrapped = [change(writer)];
+      const state = writer.finish();
+      if (state) this.states.set('', state);
+      return wrapped;
+    });
+    this.refresh();
+    return result[0];
+  }
+
+  async close(): Promise<void> {
+    const { opened } = this;
+    this.opened = undefined;
+    await opened?.root.close();
+  }
+
+  private adopt(state: State): this {
+    if (state.generation !== this.state.generation) this.knownStamps = undefined;
+    this.state = state;
+    return this;
+  }
+
+  private initialise(profile: Profile): void {
+    transact(this.environment, () => {
+      const headers = this.table<Header>('header');
+      if (headers.get('')) throw new OctomatchError('INDEX_EXISTS', `${this.path} already holds an index`);
+      headers.set('', { format: FORMAT_VERSION, profile });
+      const defaults = { parts: profile.parts, localWeight: profile.localWeight };
+      this.states.set('', { generation: 0, count: 0, slots: 0, defaults });
+    });
+  }
+
+  private readHeader(): Header {
+    const header = this.table<Header>('header').get('');
+    if (!header) throw new OctomatchError('NOT_AN_INDEX', `${this.path} is not an Octomatch index`);
+    if (header.format > FORMAT_VERSION) {
+      const versions = `format version ${header.format}; this Octomatch reads up to ${FORMAT_VERSION}`;
+      throw new OctomatchError('INDEX_TOO_NEW', `${this.path} has ${versions}`);
+    }
+    return header;
+  }
+
+  private readState(): State {
+    const state = this.states.get('');
+    if (!state) throw damaged('its state is missing');
+    return state;
+  }
+}

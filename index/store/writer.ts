@@ -1,0 +1,98 @@
+import { crc32 } from 'node:zlib';
+import { bytesOf } from '../../engine/kernels/kernel.js';
+import { layoutOf } from '../../engine/layout.js';
+import type { Matching } from '../../engine/profile.js';
+import { checkSignature, type Signature } from '../../engine/signature.js';
+import { checkId, encodeEntry, type Entry } from './entry.js';
+import { encodeRecord, keyOf } from './record.js';
+import { writeStamps } from './stamps.js';
+import type { State, Store } from './store.js';
+
+const NOTHING = new Uint8Array(0);
+
+/** Changes shapes, inside one transaction of `Store.write`. The store's reads see these changes at once. */
+export class Writer {
+  private readonly store: Store;
+  private readonly before: State;
+  private readonly state: State;
+  private readonly stamps: Map<number, number> = new Map();
+
+  constructor(store: Store, before: State) {
+    this.store = store;
+    this.before = before;
+    this.state = { ...before };
+  }
+
+  /** Adds a shape, or replaces the one with its id. Returns whether it replaced one. */
+  put(entry: Entry, signature: Signature): boolean {
+    const { environment, profile } = this.store;
+    checkSignature(profile, signature);
+    const known = this.store.slotOf(checkId(entry.id));
+    const slot = known ?? this.takeSlot(entry.id);
+    const bytes = bytesOf(signature.words);
+    const globalBytes = 2 * layoutOf(profile).globalWords;
+    environment.entries.putSync(slot, encodeEntry({ ...entry, checksum: crc32(bytes) }));
+    environment.globals.putSync(slot, bytes.subarray(0, globalBytes));
+    environment.fragments.putSync(slot, bytes.subarray(globalBytes));
+    this.stamps.set(slot, this.touch());
+    return known !== undefined;
+  }
+
+  /**
+   * Replaces the entry of shape `id` and keeps its signature. If `entry` has another id, the shape is renamed,
+   * and replaces any shape of that id. Returns whether `id` was there.
+   */
+  update(id: string, entry: Entry): boolean {
+    const { environment } = this.store;
+    const slot = this.store.slotOf(id);
+    if (slot === undefined) return false;
+    if (checkId(entry.id) !== id) {
+      this.remove(entry.id);
+      environment.ids.removeSync(keyOf(id));
+      environment.ids.putSync(keyOf(entry.id), encodeRecord(slot));
+    }
+    environment.entries.putSync(slot, encodeEntry({ ...entry, checksum: this.store.entry(slot).checksum }));
+    this.touch();
+    return true;
+  }
+
+  /** Returns whether the shape was there. */
+  remove(id: string): boolean {
+    const { ids, entries, globals, fragments, free } = this.store.environment;
+    const slot = this.store.slotOf(id);
+    if (slot === undefined) return false;
+    ids.removeSync(keyOf(id));
+    for (const database of [entries, globals, fragments]) database.removeSync(slot);
+    free.putSync(slot, NOTHING);
+    this.stamps.set(slot, 0);
+    this.state.count--;
+    this.touch();
+    return true;
+  }
+
+  /** Sets how searches compare shapes unless they say otherwise. */
+  setDefaults(defaults: Matching): void {
+    this.state.defaults = defaults;
+    this.touch();
+  }
+
+  /** Tells readers that what they hold in memory is out of date. Returns the new generation. */
+  touch(): number {
+    return (this.state.generation = this.before.generation + 1);
+  }
+
+  /** Writes what is still pending, and gives the new state if anything changed. */
+  finish(): State | undefined {
+    writeStamps(this.store.environment, this.stamps);
+    return this.state.generation === this.before.generation ? undefined : this.state;
+  }
+
+  private takeSlot(id: string): number {
+    const { ids, free } = this.store.environment;
+    const hasFree = this.state.count++ < this.state.slots;
+    const [slot] = hasFree ? free.getKeys({ limit: 1 }) : [this.state.slots++];
+    if (hasFree) free.removeSync(slot);
+    ids.putSync(keyOf(id), encodeRecord(slot));
+    return slot;
+  }
+}
