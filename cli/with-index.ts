@@ -1,0 +1,15 @@
+import { ShapeIndex } from '../index/shape-index.js';
+
+/** Opens an index for `use`, and closes it whatever happens. */
+export async function withIndex<T>(
+  path: string,
+  access: 'read' | 'write',
+  use: (index: ShapeIndex) => T | Promise<T>,
+): Promise<T> {
+  const index = await ShapeIndex.open(path, { readOnly: access === 'read' });
+  try {
+    return await use(index);
+  } finally {
+    await index.close();
+  }
+}
