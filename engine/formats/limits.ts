@@ -4,6 +4,8 @@ import { OctomatchError } from '../errors.js';
 export const LIMITS = {
   /** A model file together with its side files. */
   fileBytes: 2_000_000_000,
+  /** A STEP or IGES file, or the JSON of a glTF file, each of which is parsed as one text. */
+  documentBytes: 500_000_000,
   /** What compressed data expands to. */
   unpackedBytes: 1_000_000_000,
   /** Counted after instancing. */
@@ -18,6 +20,7 @@ export const LIMITS = {
 
 const NOUNS: Record<keyof typeof LIMITS, string> = {
   fileBytes: 'bytes',
+  documentBytes: 'bytes of text',
   unpackedBytes: 'bytes when unpacked',
   triangles: 'triangles',
   vertices: 'vertices',

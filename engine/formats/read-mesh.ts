@@ -8,7 +8,7 @@ import { readOff } from './off.js';
 import { readPly } from './ply.js';
 import { invalidFile, printable, quote, type Reader, type SideFileReader, unsupported } from './reader.js';
 import { readStl } from './stl.js';
-import { checkUnit, toMillimetres, type Unit } from './units.js';
+import { checkUnit, toMillimetres, type Unit, UNITS } from './units.js';
 
 export interface ReadOptions {
   /** The unit of a file whose format states none. */
@@ -17,11 +17,25 @@ export interface ReadOptions {
   sideFile?: SideFileReader;
 }
 
+// These stand on large libraries, which load with the first file that needs them.
+const read3mf: Reader = async (bytes) => (await import('./3mf/3mf.js')).read3mf(bytes);
+const readGltf: Reader = async (bytes, sideFile) =>
+  (await import('./gltf/gltf.js')).readGltf(bytes, sideFile);
+const readIges: Reader = async (bytes) => (await import('./iges.js')).readIges(bytes);
+const readStep: Reader = async (bytes) => (await import('./step.js')).readStep(bytes);
+
 const READERS: Record<string, Reader> = {
+  '.3mf': read3mf,
+  '.glb': readGltf,
+  '.gltf': readGltf,
+  '.iges': readIges,
+  '.igs': readIges,
   '.obj': readObj,
   '.off': readOff,
   '.ply': readPly,
+  '.step': readStep,
   '.stl': readStl,
+  '.stp': readStep,
 };
 
 /** In lower case, each with its dot. */
@@ -54,7 +68,7 @@ export async function readMesh(bytes: Uint8Array, name: string, options: ReadOpt
     if (bytes.length === 0) throw invalidFile('the file is empty');
     checkLimit('fileBytes', bytes.length);
     const mesh = await READERS[extensionOf(name)](buffer, sideFile);
-    return createMesh(units && !mesh.unit ? toMillimetres(mesh, units) : mesh);
+    return createMesh(units && !mesh.unit ? toMillimetres(mesh, UNITS[units]) : mesh);
   } catch (cause) {
     const code = cause instanceof OctomatchError ? cause.code : 'INVALID_FILE';
     const impostor = code === 'INVALID_FILE' && identifyImpostor(buffer);

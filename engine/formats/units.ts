@@ -1,5 +1,5 @@
 import { OctomatchError } from '../errors.js';
-import type { MeshInput } from '../mesh.js';
+import type { RawMesh } from './reader.js';
 
 /** Millimetres in each unit. */
 export const UNITS = { mm: 1, cm: 10, m: 1000, um: 0.001, in: 25.4, ft: 304.8 } as const;
@@ -14,10 +14,8 @@ export function checkUnit(unit: Unit | undefined): void {
   );
 }
 
-/** Scales the positions in place. */
-export function toMillimetres<T extends MeshInput & { positions: Float64Array }>(mesh: T, unit: Unit): T {
-  const { positions } = mesh;
-  const scale = UNITS[unit];
+/** Scales the positions in place, by the millimetres in their unit. */
+export function toMillimetres({ positions, indices }: RawMesh, scale: number): RawMesh {
   if (scale !== 1) for (let i = 0; i < positions.length; i++) positions[i] *= scale;
-  return { ...mesh, unit: 'mm' };
+  return { positions, indices, unit: 'mm' };
 }

@@ -1,0 +1,37 @@
+import { checkAssembly } from './assembly.js';
+import { checkLimit } from './limits.js';
+import { tessellate } from './open-cascade.js';
+import { invalidFile, quote, type RawMesh, unsupported } from './reader.js';
+import { utf8Of } from './text-scanner.js';
+
+const START = 'ISO-10303-21';
+/** After three names come the assembly and its component. */
+const USAGE =
+  /NEXT_ASSEMBLY_USAGE_OCCURRENCE\s*\((?:\s*(?:'[^']*'(?:'[^']*')*|\$)\s*,){3}\s*#(\d+)\s*,\s*#(\d+)/g;
+const DOCUMENT = /(?:DOCUMENT_FILE|EXTERNAL_IDENTIFICATION_ASSIGNMENT)\s*\(\s*'([^']*)'/g;
+const MODEL_FILE = /\.(ste?p|stpz|p21|ige?s|jt|catpart|sldprt|prt|ipt|x_t)$/i;
+
+/** Reads a STEP exchange file (ISO 10303-21). */
+export async function readStep(file: Buffer): Promise<RawMesh> {
+  checkLimit('documentBytes', file.length);
+  const bytes = utf8Of(file);
+  const text = bytes.toString('latin1');
+  const start = text.indexOf(START);
+  const end = text.lastIndexOf(`END-${START}`);
+  if (start < 0) {
+    throw invalidFile(`the file begins with ${quote(text)}; expected "${START}"`);
+  }
+  if (end < 0) throw invalidFile(`the file is truncated; expected "END-${START}" at its end`);
+
+  const faces = text.match(/\b(ADVANCED_FACE|FACE_SURFACE)\s*\(/g)?.length ?? 0;
+  const usages = Array.from(text.matchAll(USAGE), ([, assembly, component]) => ({ assembly, component }));
+  checkAssembly(usages);
+  const documents = Array.from(text.matchAll(DOCUMENT), ([, name]) => name);
+  const external = documents.find((name) => MODEL_FILE.test(name));
+  if (external && usages.length > 0) {
+    throw unsupported(
+      `the STEP assembly refers to other files for its parts, such as ${quote(external)}; export it as one file`,
+    );
+  }
+  return tessellate('ReadStepFile', bytes.subarray(start), faces);
+}
