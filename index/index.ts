@@ -1,6 +1,16 @@
 // The public API of the package.
 export { compareSignatures, type SignatureComparison } from '../engine/distance/compare.js';
-export { OctomatchError, type ErrorCode } from '../engine/errors.js';
+export { messageOf, OctomatchError, type ErrorCode } from '../engine/errors.js';
+export {
+  LIMITS,
+  loadMesh,
+  MODEL_EXTENSIONS,
+  readMesh,
+  UNITS,
+  type LoadOptions,
+  type ReadOptions,
+  type Unit,
+} from '../engine/formats/index.js';
 export { createMesh, type Mesh, type MeshInput } from '../engine/mesh.js';
 export type { Matching, Profile, Segment } from '../engine/profile.js';
 export type { Measures, Shape } from '../engine/shape.js';
@@ -10,6 +20,9 @@ export {
   type Signature,
   type SignatureValues,
 } from '../engine/signature.js';
+export type { UpdateOptions } from './filter/update.js';
+export type { CreateOptions, OpenOptions } from './open-store.js';
 export type { JobOptions, Progress } from './progress.js';
-export { ShapeIndex, type Query, type SearchOptions, type SearchResult } from './shape-index.js';
-export type { Entry, Metadata } from './store/entry.js';
+export * from './query/index.js';
+export { ShapeIndex, type IndexInfo } from './shape-index.js';
+export type { Entry, Metadata, MetadataValue } from './store/entry.js';

@@ -1,44 +1,74 @@
-import { checkInteger, checkNumber } from '../engine/check.js';
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
 import { OctomatchError } from '../engine/errors.js';
+import { layoutOf } from '../engine/layout.js';
 import { resolveMatching, type Matching, type Profile } from '../engine/profile.js';
+import type { Shape } from '../engine/shape.js';
 import type { Signature } from '../engine/signature.js';
 import { updateFilter, type UpdateOptions } from './filter/update.js';
-import { DEFAULT_RECALL } from './search/request.js';
+import { setMetadata } from './metadata/set-metadata.js';
+import { openStore, type CreateOptions, type OpenOptions } from './open-store.js';
+import type { JobOptions } from './progress.js';
+import { checkList, checkObject, checkText } from './query/arguments.js';
+import { answerAll, asFailure } from './query/batch.js';
+import { updateCalibration } from './query/calibration.js';
+import { Finder } from './query/finder.js';
+import { entryAt, Names, notFound, type ListOptions, type Page } from './query/names.js';
+import { perGeneration } from './query/per-generation.js';
+import { settle } from './query/settings.js';
+import { checkQuery, isSubject } from './query/subject.js';
+import type { Answer, ExtractOptions, Model, Query, SearchOptions, SearchResult } from './query/types.js';
 import { Searcher } from './search/searcher.js';
-import type { Entry } from './store/entry.js';
-import { Store } from './store/store.js';
+import type { Entry, Metadata } from './store/entry.js';
+import { FORMAT_VERSION, type Store } from './store/store.js';
 
-export type Query = { id: string } | { signature: Signature };
-
-export interface SearchOptions extends Partial<Matching> {
-  k?: number;
-  exact?: boolean;
-  recall?: number;
+export interface IndexInfo {
+  path: string;
+  count: number;
+  /** The profile's name. */
+  profile: string;
+  /** Two indexes hold comparable signatures if this is the same. */
+  recipe: string;
+  format: number;
+  defaults: Matching;
+  /** On disk. */
+  bytes: number;
 }
 
-export interface SearchResult {
-  id: string;
-  distance: number;
-}
-
-/** A collection of shapes in a directory. */
+/**
+ * A collection of shapes in a directory. Every call sees the newest commit of any process.
+ *
+ * @example
+ * const index = await ShapeIndex.open('parts.index');
+ * const results = await index.search({ path: 'bracket.stl' }, { k: 5 });
+ * await index.close();
+ */
 export class ShapeIndex {
   /** @internal */
   readonly store: Store;
   /** @internal */
   readonly searcher: Searcher;
+  private readonly finder: Finder;
+  private readonly names: () => Names;
 
   private constructor(store: Store) {
     this.store = store;
     this.searcher = new Searcher(store);
+    this.finder = new Finder(store, this.searcher);
+    this.names = perGeneration(store, () => new Names(store));
   }
 
-  static async create(path: string, options: { profile: Profile }): Promise<ShapeIndex> {
-    return new ShapeIndex(new Store(path, 'create', options.profile));
+  /** Makes an empty index. It is an error if `path` already holds one. */
+  static async create(path: string, options: CreateOptions = {}): Promise<ShapeIndex> {
+    return new ShapeIndex(await openStore(path, checkObject('options', options), true));
   }
 
-  static async open(path: string, options: { readOnly?: boolean } = {}): Promise<ShapeIndex> {
-    return new ShapeIndex(new Store(path, options.readOnly ? 'read' : 'write'));
+  static async open(path: string, options: OpenOptions = {}): Promise<ShapeIndex> {
+    return new ShapeIndex(await openStore(path, checkObject('options', options), false));
+  }
+
+  get path(): string {
+    return this.store.path;
   }
 
   get profile(): Profile {
@@ -49,36 +79,93 @@ export class ShapeIndex {
     return this.store.refresh().state.count;
   }
 
-  get(id: string): Entry | undefined {
-    const slot = this.store.refresh().slotOf(id);
-    return slot === undefined ? undefined : this.store.entry(slot);
+  /** How searches compare shapes unless they say otherwise. */
+  get defaults(): Matching {
+    return { ...this.store.refresh().state.defaults };
   }
 
+  /** The nearest shapes, nearest first. Equal distances rank by id. */
   async search(query: Query, options: SearchOptions = {}): Promise<SearchResult[]> {
-    const store = this.store.refresh();
-    const self = 'id' in query ? store.slotOf(query.id) : undefined;
-    if ('id' in query && self === undefined)
-      throw new OctomatchError('NOT_FOUND', `no shape has the id ${query.id}`);
-    const neighbours = this.searcher.nearest({
-      signature: 'id' in query ? store.signature(self!) : query.signature,
-      self,
-      k: checkInteger('k', options.k ?? 10, 1),
-      matching: resolveMatching(store.state.defaults, options),
-      recall: options.exact ? 1 : checkNumber('recall', options.recall ?? DEFAULT_RECALL, 0.5, 1),
+    const checked = checkQuery(this.store.profile, query);
+    let settings = settle(this.store.refresh().state.defaults, options);
+    if (isSubject(checked)) return this.finder.find(checked, settings);
+    const shape = await this.extract(checked, options);
+    settings = settle(this.store.refresh().state.defaults, options);
+    return this.finder.find(shape, settings);
+  }
+
+  /** Searches with each query, on all cores. A query that fails gives its error, and stops no other. */
+  async searchMany(queries: readonly Query[], options: SearchOptions & JobOptions = {}): Promise<Answer[]> {
+    const settings = settle(this.defaults, options);
+    const subjects = checkList('queries', queries).map(async (query) => {
+      const checked = checkQuery(this.store.profile, query);
+      return isSubject(checked) ? checked : this.extract(checked, options);
     });
-    return neighbours.map(({ slot, distance }) => ({ id: store.entry(slot).id, distance }));
+    const settled = await Promise.all(subjects.map((subject) => subject.catch(asFailure)));
+    return answerAll(this.store, this.finder, settled, settings);
+  }
+
+  /** A model's signature and measures under this index's profile. The result is itself a query. */
+  async extract(model: Model, options: ExtractOptions = {}): Promise<Shape> {
+    throw new OctomatchError(
+      'UNSUPPORTED_FORMAT',
+      `no extractor for ${Object.keys({ ...model, ...options })}`,
+    );
+  }
+
+  get(id: string): Entry | undefined {
+    const slot = this.store.refresh().slotOf(checkText('the id', id));
+    return slot === undefined ? undefined : entryAt(this.store, slot);
+  }
+
+  signatureOf(id: string): Signature {
+    const slot = this.store.refresh().slotOf(checkText('the id', id));
+    if (slot === undefined) throw notFound(id);
+    return this.store.signature(slot);
+  }
+
+  /** The id that a person means by an id, a path to an indexed file, or an ending that only one id has. */
+  resolveId(typed: string): string {
+    this.store.refresh();
+    return this.names().resolve(typed);
+  }
+
+  list(options: ListOptions = {}): Page {
+    this.store.refresh();
+    return this.names().list(options);
   }
 
   /** Removes shapes, and gives the ids that were there. */
-  async remove(ids: string[]): Promise<string[]> {
+  async remove(ids: readonly string[], options: JobOptions = {}): Promise<string[]> {
+    for (const id of checkList('ids', ids)) checkText('an id', id);
     const removed = this.store.write((writer) => ids.filter((id) => writer.remove(id)));
-    await this.optimize();
+    await this.optimize(options);
     return removed;
+  }
+
+  /** Replaces a shape's metadata. Null takes it away. */
+  async setMetadata(id: string, metadata: Metadata | null): Promise<void> {
+    setMetadata(this.store, id, metadata);
+  }
+
+  /** Sets `parts` and `localWeight` for every search that leaves them out. */
+  async setDefaults(defaults: Partial<Matching>, options: JobOptions = {}): Promise<void> {
+    const matching = resolveMatching(this.defaults, checkObject('defaults', defaults));
+    this.store.write((writer) => writer.setDefaults(matching));
+    await this.optimize(options);
+  }
+
+  info(): IndexInfo {
+    const { path, count, profile, defaults } = this;
+    const { recipe } = layoutOf(profile);
+    const bytes = statSync(join(path, 'data.mdb')).size;
+    return { path, count, profile: profile.name, recipe, format: FORMAT_VERSION, defaults, bytes };
   }
 
   /** Brings all that is derived from the signatures up to date. Every call that changes shapes ends with it. */
   async optimize(options: UpdateOptions = {}): Promise<void> {
-    await updateFilter(this.store, this.searcher, options);
+    await updateFilter(this.store, this.searcher, checkObject('options', options));
+    updateCalibration(this.store, this.searcher, options.rebuild);
   }
 
   close(): Promise<void> {

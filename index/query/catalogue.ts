@@ -1,0 +1,59 @@
+import { LRUCache } from 'lru-cache';
+import type { MetadataValue } from '../store/entry.js';
+import type { Store } from '../store/store.js';
+
+/** How many metadata keys are held in memory. */
+const KEPT_COLUMNS = 8;
+
+export interface Sizes {
+  /** Three for each slot; NaN where there are none. */
+  extents: Float64Array;
+  inMillimetres: Uint8Array;
+}
+
+/**
+ * The entries of one generation in columns, by slot, so that filters scan memory and not the store.
+ * Each column is read when it is first asked for.
+ */
+export class Catalogue {
+  private readonly store: Store;
+  private readonly columns: LRUCache<string, (MetadataValue | undefined)[]> = new LRUCache({
+    max: KEPT_COLUMNS,
+  });
+  private knownIds: (string | undefined)[] | undefined;
+  private knownSizes: Sizes | undefined;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  get ids(): (string | undefined)[] {
+    if (this.knownIds) return this.knownIds;
+    const ids = new Array<string | undefined>(this.store.state.slots);
+    for (const [slot, { id }] of this.store.entries()) ids[slot] = id;
+    return (this.knownIds = ids);
+  }
+
+  get sizes(): Sizes {
+    if (this.knownSizes) return this.knownSizes;
+    const { slots } = this.store.state;
+    const sizes = { extents: new Float64Array(3 * slots).fill(NaN), inMillimetres: new Uint8Array(slots) };
+    for (const [slot, { measures }] of this.store.entries()) {
+      if (measures) sizes.extents.set(measures.extents, 3 * slot);
+      if (measures?.unit) sizes.inMillimetres[slot] = 1;
+    }
+    return (this.knownSizes = sizes);
+  }
+
+  /** Each shape's value for one metadata key. */
+  values(key: string): (MetadataValue | undefined)[] {
+    const known = this.columns.get(key);
+    if (known) return known;
+    const values = new Array<MetadataValue | undefined>(this.store.state.slots);
+    for (const [slot, { metadata }] of this.store.entries()) {
+      if (metadata && Object.hasOwn(metadata, key)) values[slot] = metadata[key];
+    }
+    this.columns.set(key, values);
+    return values;
+  }
+}

@@ -1,0 +1,90 @@
+// All that lies between a checked query and the searcher, and between its neighbours and results.
+import { OctomatchError } from '../../engine/errors.js';
+import type { Measures } from '../../engine/shape.js';
+import type { Neighbour, Request } from '../search/request.js';
+import type { Searcher } from '../search/searcher.js';
+import type { Store } from '../store/store.js';
+import { readCalibration } from './calibration.js';
+import { Catalogue } from './catalogue.js';
+import { Closeness } from './closeness.js';
+import { foldCopies, type Folded } from './fold.js';
+import { Masks } from './masks.js';
+import { notFound } from './names.js';
+import { perGeneration } from './per-generation.js';
+import { Reranker } from './reranker.js';
+import type { Settings } from './settings.js';
+import { SizeRange } from './size.js';
+import type { Subject } from './subject.js';
+import type { SearchResult } from './types.js';
+
+/** A search that is ready to run. It holds slots, so it lasts only as long as the generation. */
+export interface Plan extends Request {
+  size: SizeRange | undefined;
+}
+
+/** Searches the commit that the store was last refreshed to. */
+export class Finder {
+  private readonly store: Store;
+  private readonly searcher: Searcher;
+  private readonly masks: () => Masks;
+  private readonly closeness: () => Closeness;
+  private readonly reranker: () => Reranker;
+
+  constructor(store: Store, searcher: Searcher) {
+    this.store = store;
+    this.searcher = searcher;
+    this.masks = perGeneration(store, () => new Masks(store, new Catalogue(store)));
+    this.closeness = perGeneration(store, () => new Closeness(readCalibration(store)));
+    this.reranker = perGeneration(store, () => new Reranker(store, searcher));
+  }
+
+  find(subject: Subject, settings: Settings): SearchResult[] {
+    const plan = this.plan(subject, settings);
+    const source = settings.rerank ? this.reranker() : this.searcher;
+    const neighbours = settings.foldCopies
+      ? foldCopies(this.store, plan.k, (k) => source.nearest({ ...plan, k }))
+      : source.nearest(plan);
+    return this.present(plan, neighbours);
+  }
+
+  plan(subject: Subject, settings: Settings): Plan {
+    const { store } = this;
+    const { k, matching, recall, maxDistance, sizeWithin, match, where } = settings;
+    const self = 'id' in subject ? store.slotOf(subject.id) : undefined;
+    if ('id' in subject && self === undefined) throw notFound(subject.id);
+    const signature = 'id' in subject ? store.signature(self!) : subject.signature;
+    const size =
+      sizeWithin === undefined
+        ? undefined
+        : sizeRange('id' in subject ? store.entry(self!).measures : subject.measures, sizeWithin);
+    const filtered = size || match !== undefined || where !== undefined;
+    const admit = filtered ? this.masks().admitting(settings, size) : undefined;
+    return { signature, k, matching, recall, self, admit, maxDistance, size };
+  }
+
+  present({ matching, size }: Plan, neighbours: (Neighbour & Partial<Folded>)[]): SearchResult[] {
+    const closeness = this.closeness();
+    return neighbours.map(({ slot, distance, copies }) => {
+      const { id, measures, metadata } = this.store.entry(slot);
+      const result: SearchResult = {
+        id,
+        distance,
+        closeness: closeness.of(distance, matching),
+        extents: measures?.extents ?? null,
+        unit: measures?.unit ?? null,
+      };
+      if (metadata) result.metadata = metadata;
+      if (copies) result.copies = copies;
+      if (size && size.factorFor(result.extents!, 0, result.unit !== null) !== 1) result.otherUnits = true;
+      return result;
+    });
+  }
+}
+
+function sizeRange(measures: Measures | undefined, within: number): SizeRange {
+  if (measures?.extents?.length === 3) return new SizeRange(measures, within);
+  throw new OctomatchError(
+    'INVALID_ARGUMENT',
+    'the query is a bare signature, so it has no size to filter by',
+  );
+}

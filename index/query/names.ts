@@ -1,0 +1,137 @@
+// Finding shapes by what people type: a part of a name, a relative path, or the ending of an id.
+import { realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
+import { checkInteger } from '../../engine/check.js';
+import { OctomatchError } from '../../engine/errors.js';
+import { quote } from '../../engine/formats/reader.js';
+import type { Entry } from '../store/entry.js';
+import { decodeRecord, keyOf } from '../store/record.js';
+import type { Store } from '../store/store.js';
+import { badArgument, checkObject, checkText } from './arguments.js';
+
+export interface ListOptions {
+  offset?: number;
+  limit?: number;
+  /** Keeps the ids that hold every word of this text, in any letter case. */
+  find?: string;
+}
+
+export const LIST_DEFAULTS = { offset: 0, limit: 100 } as const;
+
+export interface Page {
+  /** How many shapes all pages hold. */
+  total: number;
+  /** In the order of their ids. */
+  entries: Entry[];
+}
+
+/** A key shorter than this is the id itself; see `keyOf`. */
+const WHOLE_KEY = 1024;
+const SHOWN_CANDIDATES = 5;
+
+/** The form in which ids and typed text are compared. */
+export const folded = (text: string): string => text.normalize().toLowerCase().replaceAll(sep, '/');
+
+export function notFound(id: string): OctomatchError {
+  return new OctomatchError('NOT_FOUND', `no shape has the id ${quote(id, 300)}`);
+}
+
+/** The stored ids in order, starting after `after`. It reads keys alone, which is far quicker than entries. */
+export function* idsInOrder(store: Store, after?: string): Generator<string> {
+  const { ids } = store.environment;
+  const range = after === undefined ? {} : { start: keyOf(after), exclusiveStart: true };
+  for (const key of ids.getKeys(range)) {
+    if (key.length < WHOLE_KEY) yield (key as Buffer).toString();
+    else yield store.entry(decodeRecord(ids.getBinaryFast(key)!, 'an id')).id;
+  }
+}
+
+/** An entry as callers see it. */
+export function entryAt(store: Store, slot: number): Entry {
+  const { id, measures, source, metadata } = store.entry(slot);
+  return { id, ...(measures && { measures }), ...(source && { source }), ...(metadata && { metadata }) };
+}
+
+/** A path with its links followed, as far as it exists: the file may be gone, or lie inside an archive. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    const absolute = resolve(path);
+    const folder = dirname(absolute);
+    return folder === absolute ? absolute : join(realPathOf(folder), basename(absolute));
+  }
+}
+
+const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
+
+/** The ids of one generation. They are read only when a whole id or a path does not settle the question. */
+export class Names {
+  private readonly store: Store;
+  private all: string[] | undefined;
+  private allFolded: string[] | undefined;
+  private byName: Map<string, string[]> | undefined;
+  private lastFound: { find: string; ids: string[] } | undefined;
+
+  constructor(store: Store) {
+    this.store = store;
+  }
+
+  list(options: ListOptions): Page {
+    const { store } = this;
+    const { find = '' } = checkObject('options', options);
+    const offset = checkInteger('offset', options.offset ?? LIST_DEFAULTS.offset, 0);
+    const limit = checkInteger('limit', options.limit ?? LIST_DEFAULTS.limit, 0);
+    if (typeof find !== 'string') throw badArgument('find', find, 'text');
+    const found = find === '' ? undefined : this.containing(find);
+    const total = found?.length ?? store.state.count;
+    if (offset >= total || limit === 0) return { total, entries: [] };
+    const slots = found?.slice(offset, offset + limit).map((id) => store.slotOf(id)!);
+    const entries = [...(slots ?? store.slotsById({ offset, limit }))].map((slot) => entryAt(store, slot));
+    return { total, entries };
+  }
+
+  /** The id that a person means: the id itself, a path to its file, or whole folders and the name that end it. */
+  resolve(typed: string): string {
+    if (this.store.slotOf(checkText('the id', typed)) !== undefined) return typed;
+    const path = realPathOf(typed.slice(0, 4096));
+    if (typed.length <= 4096 && this.store.slotOf(path) !== undefined) return path;
+    const candidates = this.endingIn(typed);
+    if (candidates.length === 1) return candidates[0];
+    if (candidates.length === 0) throw notFound(typed);
+    const shown = candidates.slice(0, SHOWN_CANDIDATES).map((id) => quote(id, 300));
+    if (candidates.length > shown.length) shown.push('...');
+    throw new OctomatchError(
+      'INVALID_ARGUMENT',
+      `${quote(typed, 300)} is the ending of ${candidates.length} ids; expected one of ${shown.join(', ')}`,
+    );
+  }
+
+  private get ids(): string[] {
+    return (this.all ??= [...idsInOrder(this.store)]);
+  }
+
+  private containing(find: string): string[] {
+    if (this.lastFound?.find !== find) {
+      const words = folded(find).split(/\s+/);
+      const texts = (this.allFolded ??= this.ids.map(folded));
+      const ids = this.ids.filter((_, i) => words.every((word) => texts[i].includes(word)));
+      this.lastFound = { find, ids };
+    }
+    return this.lastFound.ids;
+  }
+
+  private endingIn(typed: string): string[] {
+    // Letter case counts here, since `remove` acts on the answer.
+    const plain = (text: string): string => text.normalize().replaceAll(sep, '/');
+    if (!this.byName) {
+      this.byName = new Map();
+      for (const id of this.ids) {
+        const name = nameOf(plain(id));
+        if (!this.byName.get(name)?.push(id)) this.byName.set(name, [id]);
+      }
+    }
+    const ending = `/${plain(typed)}`;
+    return this.byName.get(nameOf(ending))?.filter((id) => `/${plain(id)}`.endsWith(ending)) ?? [];
+  }
+}

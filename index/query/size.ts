@@ -1,0 +1,41 @@
+import { UNITS } from '../../engine/formats/units.js';
+import type { Measures } from '../../engine/shape.js';
+
+/** A file that states no unit is nearly always in millimetres, inches or metres. */
+const OTHER_UNITS = [UNITS.in, UNITS.m];
+/** Rounding leaves a flat sheet about this share of its length as thickness. */
+const ROUNDING = 1e-5;
+
+/** Tells whether shapes have a query's size. */
+export class SizeRange {
+  private readonly extents: readonly number[];
+  private readonly slack: number[];
+  /** What a shape's numbers may have to be multiplied by, if its unit is unknown, and if it is known. */
+  private readonly factors: [number[], number[]];
+
+  constructor({ extents, unit }: Measures, within: number) {
+    this.extents = extents;
+    this.slack = extents.map((extent) => within * extent + ROUNDING * extents[0]);
+    const forQuery = unit ? [] : OTHER_UNITS.map((factor) => 1 / factor);
+    this.factors = [
+      [1, ...OTHER_UNITS, ...forQuery],
+      [1, ...forQuery],
+    ];
+  }
+
+  /** The factor that brings the three extents from `at` within range: 1 if they are as they stand, 0 if none does. */
+  factorFor(extents: ArrayLike<number>, at: number, inMillimetres: boolean): number {
+    for (const factor of this.factors[Number(inMillimetres)]) {
+      let axis = 0;
+      while (axis < 3 && Math.abs(factor * extents[at + axis] - this.extents[axis]) <= this.slack[axis])
+        axis++;
+      if (axis === 3) return factor;
+    }
+    return 0;
+  }
+
+  /** Equal for equal ranges. */
+  toJSON(): unknown {
+    return [this.extents, this.slack, this.factors[1].length];
+  }
+}
