@@ -7,6 +7,8 @@ export interface Measures {
   area: number;
   /** The sides of the bounding box along the pose's axes, longest first. Rotation leaves them unchanged. */
   extents: Vector3;
+  /** The surface's standard deviations along its principal axes, largest first. Exact, unlike `radius`. */
+  spreads: Vector3;
   /** The mean distance of the surface from its centroid, which the pose scales to 1. */
   radius: number;
   /** Null when neither the file nor the user gave a unit. */

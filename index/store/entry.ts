@@ -41,12 +41,12 @@ export function checkId(id: unknown): string {
 }
 
 // Entries are stored as lists, which decode several times faster than maps.
-type MeasuresRow = [number, number, Vector3, number, 'mm' | null, string];
+type MeasuresRow = [number, number, Vector3, Vector3, number, 'mm' | null, string];
 type Row = [string, number, MeasuresRow | null, Source | null, string | null];
 
 export function encodeEntry({ id, checksum, measures: m, source, metadata }: StoredEntry): Uint8Array {
   const measures: MeasuresRow | null = m
-    ? [m.triangles, m.area, m.extents, m.radius, m.unit, m.geometryHash]
+    ? [m.triangles, m.area, m.extents, m.spreads, m.radius, m.unit, m.geometryHash]
     : null;
   // As JSON, a user's keys and values come back as they went in, `__proto__` included.
   const row: Row = [id, checksum, measures, source ?? null, metadata ? JSON.stringify(metadata) : null];
@@ -57,8 +57,8 @@ export function decodeEntry(record: Uint8Array): StoredEntry {
   const [id, checksum, measures, source, metadata] = decodeRecord<Row>(record, 'an entry');
   const entry: StoredEntry = { id, checksum };
   if (measures) {
-    const [triangles, area, extents, radius, unit, geometryHash] = measures;
-    entry.measures = { triangles, area, extents, radius, unit, geometryHash };
+    const [triangles, area, extents, spreads, radius, unit, geometryHash] = measures;
+    entry.measures = { triangles, area, extents, spreads, radius, unit, geometryHash };
   }
   if (source) entry.source = source;
   if (metadata) entry.metadata = JSON.parse(metadata) as Metadata;

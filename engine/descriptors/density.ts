@@ -1,0 +1,46 @@
+// Density-based descriptors (Akgul, Sankur, Schmitt and Yemez, 2006): a Gaussian kernel estimate of a local
+// feature's distribution, taken at fixed targets.
+import { sphereDirections } from '../geometry/directions.js';
+import { sampleSurface } from '../geometry/sampling.js';
+import { scaled } from '../geometry/vectors.js';
+import { gaussTransform, type Bandwidths } from '../kernels/gauss.js';
+import type { Feature, Sampling } from '../kernels/observations.js';
+import type { Vector3 } from '../mesh.js';
+import type { Descriptor } from './descriptor.js';
+import { scottBandwidths } from './scott.js';
+
+export type DensityParameters = {
+  sampling: Sampling;
+  /** The targets' magnitudes, a multiple of four in number. */
+  magnitudes: number[];
+  /** `mesh` takes them from each surface by Scott's rule. */
+  bandwidths: Bandwidths | 'mesh';
+};
+
+/** Shells of 32, 32, 128 and 128 points that fill the unit ball. */
+function ballPoints(): Vector3[] {
+  return [1, 1, 2, 2].flatMap((subdivisions, shell) =>
+    sphereDirections(subdivisions).map((direction) => scaled(direction, (shell + 1) / 4)),
+  );
+}
+
+function density(feature: Feature, points: Vector3[]): Descriptor<DensityParameters> {
+  return {
+    revision: 1,
+    size: ({ magnitudes }) => magnitudes.length * points.length,
+    prepare({ sampling, magnitudes, bandwidths }) {
+      const fixed = bandwidths === 'mesh' ? undefined : gaussTransform(magnitudes, points, bandwidths);
+      return (surface) => {
+        const observations = sampleSurface(surface, feature, sampling);
+        return (fixed ?? gaussTransform(magnitudes, points, scottBandwidths(observations)))(observations);
+      };
+    },
+  };
+}
+
+/** Radial: a point's distance and direction from the centre. */
+export const sr = density('sr', sphereDirections(2));
+/** Tangent plane: its distance from the centre and its normal. */
+export const st = density('st', sphereDirections(2));
+/** Cross product: a point's distance, and its direction crossed with its normal. */
+export const sc = density('sc', ballPoints());

@@ -1,0 +1,21 @@
+import type { Surface } from '../kernels/surface.js';
+import type { Parameters } from '../profile.js';
+
+/** Gives a posed surface's values, none of them negative, at any overall scale. */
+export type Describe = (surface: Surface) => ArrayLike<number>;
+
+export interface Descriptor<P extends Parameters = Parameters> {
+  /** Must rise whenever the same posed surface and parameters would give other numbers. */
+  revision: number;
+  size(parameters: P): number;
+  /** Builds the tables that the parameters call for, once for all meshes. */
+  prepare(parameters: P): Describe;
+}
+
+/** The modulus of a complex number. `Math.hypot` is several times slower. */
+export const magnitude = (real: number, imaginary: number): number =>
+  Math.sqrt(real * real + imaginary * imaginary);
+
+/** Row or column `term` of a real Fourier basis, which alternates cosine and sine from frequency 0 up. */
+export const wave = (term: number, angle: number): number =>
+  (term & 1 ? Math.sin : Math.cos)((term >> 1) * angle);

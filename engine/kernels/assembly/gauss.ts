@@ -1,0 +1,106 @@
+// A fast Gauss transform on a grid; see the wrapper. A node of the grid holds one float a target magnitude.
+import { add, addTo, least, most, mul, splat, sub, xOf, yOf, zOf } from './surface/vectors';
+
+/** 2 to the power of each lane, which must not be positive, to a relative error of 1e-5. */
+function exp2(power: v128): v128 {
+  const clamped = most(power, splat(-30));
+  const whole = f32x4.nearest(clamped);
+  const x = mul(sub(clamped, whole), splat(Mathf.LN2));
+  let series = add(mul(x, splat(1.0 / 120)), splat(1.0 / 24));
+  series = add(mul(x, series), splat(1.0 / 6));
+  series = add(mul(x, series), splat(0.5));
+  series = add(mul(x, series), splat(1));
+  series = add(mul(x, series), splat(1));
+  return i32x4.add(series, i32x4.shl(add(whole, splat(12582912)), 23));
+}
+
+function addBetween(node: usize, stride: usize, value: v128, share: v128): void {
+  const upper = mul(value, share);
+  addTo(node, sub(value, upper));
+  addTo(node + stride, upper);
+}
+
+/**
+ * Shares each observation among the eight nodes around it, on a grid over [-1, 1] cubed with `cells` (three
+ * floats) cells along the axes. `magnitudes` holds `rings` floats, a multiple of four.
+ */
+export function spread(
+  observations: usize,
+  count: i32,
+  cells: usize,
+  magnitudes: usize,
+  rings: i32,
+  bandwidth: f32,
+  grid: usize,
+): void {
+  const sizes = v128.load(cells);
+  const zStride = <usize>(4 * rings);
+  const yStride = zStride * <usize>(zOf(sizes) + 1);
+  const xStride = yStride * <usize>(yOf(sizes) + 1);
+  const exponent = splat((-0.5 * Mathf.LOG2E) / (bandwidth * bandwidth));
+  for (let at = observations; count > 0; count--, at += 20) {
+    const position = mul(add(v128.load(at), splat(1)), mul(sizes, splat(0.5)));
+    const cell = most(splat(0), least(sub(sizes, splat(1)), f32x4.floor(position)));
+    const share = sub(position, cell);
+    const index = i32x4.trunc_sat_f32x4_s(cell);
+    const node =
+      grid +
+      i32x4.extract_lane(index, 0) * xStride +
+      i32x4.extract_lane(index, 1) * yStride +
+      i32x4.extract_lane(index, 2) * zStride;
+    for (let ring: usize = 0; ring < zStride; ring += 16) {
+      const offset = sub(v128.load(magnitudes + ring), v128.load32_splat(at, 12));
+      const value = mul(exp2(mul(mul(offset, offset), exponent)), v128.load32_splat(at, 16));
+      const highX = mul(value, splat(xOf(share)));
+      const lowX = sub(value, highX);
+      const lowXHighY = mul(lowX, splat(yOf(share)));
+      const highXHighY = mul(highX, splat(yOf(share)));
+      const shareZ = splat(zOf(share));
+      addBetween(node + ring, zStride, sub(lowX, lowXHighY), shareZ);
+      addBetween(node + ring + yStride, zStride, lowXHighY, shareZ);
+      addBetween(node + ring + xStride, zStride, sub(highX, highXHighY), shareZ);
+      addBetween(node + ring + xStride + yStride, zStride, highXHighY, shareZ);
+    }
+  }
+}
+
+/**
+ * Adds each node's Gaussians to `out`, which holds one ring of `targets` floats (a multiple of four) for each
+ * magnitude. `factors` has a row of `targets` floats for each grid line of x, then of y, then of z.
+ */
+export function gather(
+  grid: usize,
+  cells: usize,
+  rings: i32,
+  factors: usize,
+  targets: i32,
+  out: usize,
+): void {
+  const row = <usize>(4 * targets);
+  const ys = factors + row * <usize>(load<f32>(cells) + 1);
+  const zs = ys + row * <usize>(load<f32>(cells, 4) + 1);
+  const end = zs + row * <usize>(load<f32>(cells, 8) + 1);
+  for (let x = factors, node = grid; x < ys; x += row) {
+    for (let y = ys; y < zs; y += row) {
+      for (let z = zs; z < end; z += row) {
+        for (let ring = 0; ring < rings; ring += 4, node += 16) {
+          if (v128.any_true(v128.load(node))) addNode(node, x, y, z, row, out + ring * row);
+        }
+      }
+    }
+  }
+}
+
+function addNode(node: usize, x: usize, y: usize, z: usize, row: usize, out: usize): void {
+  const ring0 = v128.load32_splat(node);
+  const ring1 = v128.load32_splat(node, 4);
+  const ring2 = v128.load32_splat(node, 8);
+  const ring3 = v128.load32_splat(node, 12);
+  for (let at: usize = 0; at < row; at += 16) {
+    const gaussian = mul(mul(v128.load(x + at), v128.load(y + at)), v128.load(z + at));
+    addTo(out + at, mul(gaussian, ring0));
+    addTo(out + at + row, mul(gaussian, ring1));
+    addTo(out + at + 2 * row, mul(gaussian, ring2));
+    addTo(out + at + 3 * row, mul(gaussian, ring3));
+  }
+}

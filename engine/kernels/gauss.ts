@@ -1,0 +1,76 @@
+// Gaussian kernel sums, fast. The kernel is a product over the coordinates. Its magnitude factor is taken
+// exactly. For the rest, observations are shared among the nodes of a grid, and only the nodes meet the
+// targets, so the cost is observations + nodes x targets and not observations x targets.
+//
+// Sharing is linear interpolation of the kernel. With cells a third of a bandwidth wide, that is off by at
+// most (1/3)^2 / 8 of the kernel's peak along each of the three axes.
+import type { Vector3 } from '../mesh.js';
+import { Kernel } from './kernel.js';
+import { OBSERVATION_FLOATS, type Observations } from './observations.js';
+import { allocateFloats, scoped } from './workspace.js';
+
+const CELLS_PER_BANDWIDTH = 3;
+/** No sum is off by more than this times the observations' total weight. */
+export const GAUSS_ERROR_BOUND = 3 / (8 * CELLS_PER_BANDWIDTH ** 2);
+/** Smaller factors are dropped, since their products would be subnormal numbers, which are slow. */
+const NEGLIGIBLE = 1e-6;
+
+/** Along x, y, z and the magnitude. */
+export type Bandwidths = [number, number, number, number];
+
+interface Exports {
+  spread(
+    observations: number,
+    count: number,
+    cells: number,
+    magnitudes: number,
+    rings: number,
+    bandwidth: number,
+    grid: number,
+  ): void;
+  gather(grid: number, cells: number, rings: number, factors: number, targets: number, out: number): void;
+}
+
+let shared: Kernel<Exports> | undefined;
+
+/**
+ * Prepares to sum weight x exp(-|offset / bandwidths|^2 / 2) over observations, at each magnitude with each
+ * point. The sums come as one ring of points a magnitude. Both lists must be multiples of four long.
+ */
+export function gaussTransform(
+  magnitudes: number[],
+  points: Vector3[],
+  bandwidths: Bandwidths,
+): (observations: Observations) => Float32Array {
+  const cells = bandwidths.slice(0, 3).map((bandwidth) => Math.ceil((2 * CELLS_PER_BANDWIDTH) / bandwidth));
+  const factors = new Float32Array((cells[0] + cells[1] + cells[2] + 3) * points.length);
+  let next = 0;
+  cells.forEach((count, axis) => {
+    for (let line = 0; line <= count; line++) {
+      for (const point of points) {
+        const factor = Math.exp(-0.5 * (((2 * line) / count - 1 - point[axis]) / bandwidths[axis]) ** 2);
+        factors[next++] = factor < NEGLIGIBLE ? 0 : factor;
+      }
+    }
+  });
+  const rings = magnitudes.length;
+  const nodes = (cells[0] + 1) * (cells[1] + 1) * (cells[2] + 1);
+
+  return (observations) => {
+    const kernel = (shared ??= new Kernel<Exports>('gauss'));
+    return scoped(kernel, () => {
+      const sizes = kernel.copyIn(new Float32Array([...cells, 1]));
+      const centres = kernel.copyIn(new Float32Array(magnitudes));
+      const grid = allocateFloats(kernel, nodes * rings);
+      observations((batch) =>
+        scoped(kernel, () => {
+          const count = batch.length / OBSERVATION_FLOATS;
+          kernel.exports.spread(kernel.copyIn(batch), count, sizes, centres, rings, bandwidths[3], grid);
+        }),
+      );
+      const out = allocateFloats(kernel, rings * points.length);
+      kernel.exports.gather(grid, sizes, rings, kernel.copyIn(factors), points.length, out);
+      return kernel.view(Float32Array, out, rings * points.length).slice();
+    });
+  };
+}

@@ -1,0 +1,108 @@
+import type { Descriptor } from './descriptors/descriptor.js';
+import { DESCRIPTORS, type DescriptorName } from './descriptors/index.js';
+import { OctomatchError } from './errors.js';
+import { POSE_REVISION } from './geometry/pose.js';
+import type { Bandwidths } from './kernels/gauss.js';
+import type { Feature } from './kernels/observations.js';
+import type { Profile, Segment } from './profile.js';
+
+type ParametersOf<Name extends DescriptorName> = Parameters<(typeof DESCRIPTORS)[Name]['size']>[0];
+
+function segment<Name extends DescriptorName>(
+  name: Name,
+  parameters: ParametersOf<Name>,
+  weight: number = 1,
+): Segment {
+  const { revision, size }: Descriptor = DESCRIPTORS[name];
+  return { descriptor: name, revision, parameters, size: size(parameters), weight };
+}
+
+/** As in the papers: one pose, no power, and the same descriptors for the whole and for each fragment. */
+function paperProfile(name: string, block: Segment[]): Profile {
+  return {
+    name,
+    revision: POSE_REVISION,
+    power: 1,
+    global: block,
+    fragment: block,
+    parts: 6,
+    localWeight: 0.5,
+  };
+}
+
+function weightedBySize(block: Segment[]): Segment[] {
+  const total = block.reduce((sum, { size }) => sum + size, 0);
+  return block.map((part) => ({ ...part, weight: part.size / total }));
+}
+
+const evenlySpaced = (first: number, last: number, count: number): number[] =>
+  Array.from({ length: count }, (_, i) => first + ((last - first) * i) / (count - 1));
+
+const RSH = segment('rsh', { rays: 64, degrees: 16, pole: 0 });
+
+const dsrBlock = (flipless: boolean): Segment[] =>
+  weightedBySize([
+    segment('dbd', { side: 128, limit: 5, flipless }),
+    segment('sil', { rays: 256, frequencies: 50 }),
+    RSH,
+  ]);
+
+const DENSITIES: Record<Feature, { magnitudes: number[]; bandwidths: Bandwidths }> = {
+  sr: { magnitudes: evenlySpaced(0.25, 2, 8), bandwidths: [0.35, 0.25, 0.2, 0.2] },
+  st: { magnitudes: evenlySpaced(0.06, 1.3, 8), bandwidths: [0.2, 0.25, 0.35, 0.15] },
+  sc: { magnitudes: evenlySpaced(0.25, 2, 8), bandwidths: [0.15, 0.25, 0.2, 0.2] },
+};
+
+function densityProfile(name: string, features: Feature[]): Profile {
+  const block = features.map((feature) =>
+    segment(feature, { sampling: 'simpson', ...DENSITIES[feature] }, 1 / features.length),
+  );
+  return paperProfile(name, block);
+}
+
+function anyPoseDensity(feature: Feature, magnitudes: number[], width: number, weight: number): Segment {
+  const bandwidths: Bandwidths = [0.25, 0.25, 0.25, width];
+  return { ...segment(feature, { sampling: 'even', magnitudes, bandwidths }, weight), anyPose: true };
+}
+
+const FUSED: Profile = {
+  name: 'fused',
+  revision: POSE_REVISION,
+  power: 0.7,
+  global: [
+    ...dsrBlock(true),
+    anyPoseDensity('sr', evenlySpaced(0.375, 1.875, 4), 0.24, 0.55),
+    anyPoseDensity('st', evenlySpaced(0.15, 1.2, 4), 0.175, 0.55),
+  ],
+  fragment: dsrBlock(true),
+  parts: 6,
+  localWeight: 1.3,
+};
+
+const PROFILES: Profile[] = [
+  FUSED,
+  paperProfile('dbd', [segment('dbd', { side: 128, limit: 8, flipless: false })]),
+  paperProfile('sil', [segment('sil', { rays: 256, frequencies: 100 })]),
+  paperProfile('rsh', [RSH]),
+  paperProfile('dsr', dsrBlock(false)),
+  ...['sr', 'st', 'sc', 'sr+st', 'sr+sc', 'st+sc'].map((name) =>
+    densityProfile(name, name.split('+') as Feature[]),
+  ),
+  densityProfile('density', ['sr', 'st', 'sc']),
+];
+
+export const DEFAULT_PROFILE = FUSED.name;
+export const PROFILE_NAMES: readonly string[] = PROFILES.map(({ name }) => name);
+
+/** The profile of that name. Densities may be joined in any order, and all three are `density`. */
+export function getProfile(name: string): Profile {
+  const sorted = (joined: string): string => String(joined).split('+').sort().join('+');
+  const wanted = sorted(name) === 'sc+sr+st' ? 'density' : sorted(name);
+  const profile = PROFILES.find((known) => sorted(known.name) === wanted);
+  if (profile) return profile;
+  const known = PROFILE_NAMES.join(', ');
+  throw new OctomatchError(
+    'INVALID_ARGUMENT',
+    `the profile is ${JSON.stringify(name)}; expected one of ${known}`,
+  );
+}
