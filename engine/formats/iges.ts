@@ -4,7 +4,7 @@ import { invalidFile, type RawMesh, unsupported } from './reader.js';
 import { utf8Of } from './text-scanner.js';
 
 /** The last record counts the records of the start, global, directory and parameter sections. */
-const TERMINATOR = /^S[ \d]{7}G[ \d]{7}D([ \d]{7})P([ \d]{7})/;
+const TERMINATOR = /^S[ \d]{7}G([ \d]{7})D([ \d]{7})P([ \d]{7})/;
 /** Each record has its section's letter in this column. */
 const SECTION = 72;
 const EXTERNAL_REFERENCE = 416;
@@ -12,7 +12,7 @@ const EXTERNAL_REFERENCE = 416;
 /** Reads an IGES file in its usual form, of 80-column records. */
 export async function readIges(file: Buffer): Promise<RawMesh> {
   checkLimit('documentBytes', file.length);
-  const records = new TextDecoder().decode(utf8Of(file)).match(/[^\r\n]{1,80}/g) ?? [];
+  const records = recordsOf(utf8Of(file));
   const section = (letter: string): string[] => records.filter((record) => record[SECTION] === letter);
   if (section('S').length + section('G').length === 0) {
     throw invalidFile('the file is not IGES; expected records of 80 columns, with S or G in column 73');
@@ -20,7 +20,8 @@ export async function readIges(file: Buffer): Promise<RawMesh> {
   const counts = TERMINATOR.exec(section('T')[0] ?? '');
   if (!counts) throw invalidFile('the file is truncated; expected a last record with T in column 73');
   const directory = section('D');
-  const [claimed, held] = [Number(counts[1]) + Number(counts[2]), directory.length + section('P').length];
+  const claimed = Number(counts[1]) + Number(counts[2]) + Number(counts[3]);
+  const held = section('G').length + directory.length + section('P').length;
   if (held < claimed)
     throw invalidFile(`the file is damaged: it claims ${claimed} records, and holds ${held}`);
   if (directory.some((record) => Number(record.slice(0, 8)) === EXTERNAL_REFERENCE)) {
@@ -29,4 +30,16 @@ export async function readIges(file: Buffer): Promise<RawMesh> {
   // Columns count, so each character goes to the library as one byte.
   const lines = records.filter((record) => record.length > SECTION);
   return tessellate('ReadIgesFile', Buffer.from(`${lines.join('\n').replace(/[^\n -~]/g, '?')}\n`), 0);
+}
+
+/** Exporters count columns in bytes, and an editor that saves the file again counts them in characters. */
+function recordsOf(bytes: Buffer): string[] {
+  const lines = bytes
+    .toString('latin1')
+    .replace(/^\xef\xbb\xbf/, '')
+    .split(/[\r\n]+/);
+  return lines.flatMap((line) => {
+    const columns = line.trimEnd().length % 80 === 0 ? line : Buffer.from(line, 'latin1').toString();
+    return columns.match(/.{1,80}/gs) ?? [];
+  });
 }

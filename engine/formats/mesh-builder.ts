@@ -90,7 +90,10 @@ export class MeshBuilder {
     };
   }
 
-  private addTriangle(a: number, b: number, c: number): void {
+  addTriangle(a: number, b: number, c: number): void {
+    if (a > this.highest) this.highest = a;
+    if (b > this.highest) this.highest = b;
+    if (c > this.highest) this.highest = c;
     const at = this.indexCount;
     if (at === this.indices.length) {
       checkLimit('triangles', at / 3 + 1);

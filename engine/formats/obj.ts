@@ -36,10 +36,10 @@ function readFace(text: TextScanner, mesh: MeshBuilder): void {
     const start = text.at;
     const sign = text.byteAt(start);
     if (sign === MINUS || sign === PLUS) text.at++;
-    const number = text.digits();
+    const number = endsWord(text.byteAt(text.at)) ? 0 : text.digits();
     const vertex = sign === MINUS ? mesh.vertices - number : number - 1;
     const next = text.byteAt(text.at);
-    if (number === 0 || vertex < 0 || !(next === SLASH || endsWord(next))) {
+    if (number < 1 || vertex < 0 || !(next === SLASH || endsWord(next))) {
       text.at = start;
       throw text.unexpected(`a vertex number from 1 up, or from -1 down to -${mesh.vertices}`);
     }

@@ -4,6 +4,7 @@ import { TextScanner, utf8Of } from './text-scanner.js';
 
 /** The prefixes announce texture coordinates, colours and normals, which follow x, y and z on each line. */
 const KEYWORD = /^(?:ST|[CN])*(4?n?)OFF/i;
+const VERTEX = 'a vertex number';
 
 /** Reads Geomview's Object File Format. */
 export function readOff(bytes: Buffer): RawMesh {
@@ -24,7 +25,7 @@ export function readOff(bytes: Buffer): RawMesh {
   readVertices(text, mesh, vertices);
   readFaces(text, mesh, faces);
   // A list of edges may follow. Anything else means that the counts are wrong.
-  for (let i = 0; text.seekWord(); i++) {
+  for (let i = 0; text.hasMore(); i++) {
     const start = text.at;
     if (i >= edges || (text.word() && text.word() && text.word() && text.hasWord())) {
       text.at = start;
@@ -58,10 +59,12 @@ function readVertices(text: TextScanner, mesh: MeshBuilder, count: number): void
 function readFaces(text: TextScanner, mesh: MeshBuilder, count: number): void {
   for (let i = 0; i < count; i++) {
     if (!text.seekWord()) throw text.unexpected(`${count} faces, but it ends after ${i}`);
-    for (let corners = text.count('a number of corners'); corners > 0; corners--) {
-      mesh.addCorner(text.count('a vertex number'));
+    const corners = text.count('a number of corners');
+    if (corners === 3) mesh.addTriangle(text.count(VERTEX), text.count(VERTEX), text.count(VERTEX));
+    else {
+      for (let k = 0; k < corners; k++) mesh.addCorner(text.count(VERTEX));
+      mesh.endFace();
     }
-    mesh.endFace();
     text.skipLine();
   }
 }

@@ -56,6 +56,8 @@ export function readPlyHeader(text: TextScanner): PlyHeader {
       const element = elements.at(-1);
       if (!element) throw text.error('found a property before any element');
       element.properties.push(readProperty(text));
+    } else if (/^(element|property)/.test(keyword)) {
+      throw text.error(`found ${quote(keyword)}; expected a keyword, then a plain space`);
     }
     // Every other line is a comment: old exporters leave out the keyword.
     text.skipLine();

@@ -40,7 +40,7 @@ export class TextValues implements PlyValues {
   }
 
   hasMore(): boolean {
-    return this.text.seekWord() && !isPadding(this.text.bytes.subarray(this.text.at));
+    return this.text.hasMore();
   }
 }
 

@@ -89,10 +89,7 @@ function readStrips(next: () => number, length: number, mesh: MeshBuilder): void
   for (let i = 0; i < length; i++) {
     const c = next();
     if (c !== -1) whole(c, 'a vertex number');
-    if (a >= 0 && b >= 0 && c >= 0) {
-      for (const corner of [a, b, c]) mesh.addCorner(corner);
-      mesh.endFace();
-    }
+    if (a >= 0 && b >= 0 && c >= 0) mesh.addTriangle(a, b, c);
     [a, b] = [b, c];
   }
 }

@@ -38,3 +38,8 @@ export function viewOf(bytes: Uint8Array): DataView {
 export function isPadding(bytes: Uint8Array): boolean {
   return bytes.every((byte) => byte === 0 || byte === 0x1a || byte === 0x20 || (byte >= 9 && byte <= 13));
 }
+
+/** Decodes the escapes of a URI. A bare percent sign stays, since exporters write file names unescaped too. */
+export function unescapeUri(uri: string): string {
+  return uri.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
+}

@@ -62,14 +62,14 @@ function convertedLineEnds(bytes: Buffer): number {
 
 function readText(text: TextScanner): RawMesh {
   const mesh = new MeshBuilder();
-  text.seekWord();
   do {
     expect(text, 'solid');
     skipName(text, /\s(facet\s+normal|endsolid)\s/i);
+    if (text.seekWord() && text.take('color')) text.skipLine();
     while (text.seekWord() && text.take('facet')) readFacet(text, mesh);
     if (!takeEnd(text, 'solid')) throw text.unexpected('"facet" or "endsolid"');
     skipName(text, /\ssolid\s.*facet\s+normal\s/i);
-  } while (text.seekWord() && !isPadding(text.bytes.subarray(text.at)));
+  } while (text.hasMore());
   return mesh.finish();
 }
 

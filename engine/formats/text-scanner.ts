@@ -1,6 +1,8 @@
 import type { OctomatchError } from '../errors.js';
+import { longDecimal, scaleByTen } from './decimal.js';
 import { invalidFile, isPadding, quote } from './reader.js';
 
+const TAB = 9;
 const LF = 10;
 const CR = 13;
 const SPACE = 32;
@@ -14,15 +16,16 @@ const LOWER_E = 101;
 /** Set in a letter's code, this bit makes it lower case. */
 export const LOWER_CASE = 32;
 
-/** The powers of ten that a double holds exactly. */
-const POWERS = Float64Array.from({ length: 23 }, (_, i) => Number(`1e${i}`));
+/** This many digits always fit in a 32-bit integer, which is much faster to build than a double. */
+const INT32_DIGITS = 9;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 const NOT_FINITE = /^[+-]?(nan|inf|1\.#)/i;
 /** A comma that cannot be grouping thousands. */
 const DECIMAL_COMMA = /\s[+-]?(0,\d|\d+,(\d{1,2}|\d{4,})(\s|e)|\d{4,},\d)/i;
 const LONGEST_WORD = 1000;
 
-const isBlank = (byte: number): boolean => byte === SPACE || byte === 9 || byte === 11 || byte === 12;
+const isDigit = (byte: number): boolean => (byte - ZERO) >>> 0 < 10;
+const isBlank = (byte: number): boolean => byte === SPACE || byte === TAB || byte === 11 || byte === 12;
 export const endsWord = (byte: number): boolean => byte <= SPACE || byte === HASH || byte === BACKSLASH;
 
 /**
@@ -63,10 +66,15 @@ export class TextScanner {
       else if (byte === LF || byte === CR || isBlank(byte)) this.at++;
       // A byte order mark stands in mid-file where files were joined.
       else if (byte === 0xef && this.byteAt(this.at + 1) === 0xbb) this.at += 3;
-      // Control-Z ends a DOS text file. Zeros do not: an unfinished download leaves them.
-      else return byte !== 0x1a || !isPadding(bytes.subarray(this.at));
+      // Control-Z ends a DOS file, and a zero ends a C string. A run of zeros is an unfinished download.
+      else return (byte !== 0x1a && bytes.length - this.at > 4) || !isPadding(bytes.subarray(this.at));
     }
     return false;
+  }
+
+  /** Whether more than padding is left. For formats that know where their data ends. */
+  hasMore(): boolean {
+    return this.seekWord() && !isPadding(this.bytes.subarray(this.at));
   }
 
   /** Moves to the end of this line. */
@@ -85,9 +93,9 @@ export class TextScanner {
 
   /** Takes `keyword` if it comes next, in any letter case. It is given in lower case. */
   take(keyword: string): boolean {
-    const { at } = this;
+    const { at, bytes } = this;
     for (let i = 0; i < keyword.length; i++) {
-      if ((this.byteAt(at + i) | LOWER_CASE) !== keyword.charCodeAt(i)) return false;
+      if ((bytes[at + i] | LOWER_CASE) !== keyword.charCodeAt(i)) return false;
     }
     this.at = at + keyword.length;
     return true;
@@ -103,66 +111,64 @@ export class TextScanner {
 
   /** The next number of this line, correctly rounded. */
   number(): number {
-    if (!this.hasWord()) throw this.unexpected('a number');
-    let at = this.at;
-    let byte = this.byteAt(at);
+    const { bytes } = this;
+    let { at } = this;
+    // Past the end, "| 0" gives 0, which ends every loop here without a test of its own.
+    let byte = bytes[at] | 0;
+    while (byte === SPACE || byte === TAB) byte = bytes[++at] | 0;
     const sign = byte === MINUS ? -1 : 1;
-    if (byte === MINUS || byte === PLUS) byte = this.byteAt(++at);
+    if (byte === MINUS || byte === PLUS) byte = bytes[++at] | 0;
 
-    const first = at;
+    const start = at;
     let mantissa = 0;
-    for (; (byte - ZERO) >>> 0 < 10; byte = this.byteAt(++at)) mantissa = mantissa * 10 + (byte - ZERO);
-    let digits = at - first;
+    for (; isDigit(byte); byte = bytes[++at] | 0) mantissa = (mantissa * 10 + byte - ZERO) | 0;
+    let digits = at - start;
     let exponent = 0;
     if (byte === POINT) {
       const fraction = ++at;
-      for (byte = this.byteAt(at); (byte - ZERO) >>> 0 < 10; byte = this.byteAt(++at)) {
-        mantissa = mantissa * 10 + (byte - ZERO);
-      }
+      for (byte = bytes[at] | 0; isDigit(byte); byte = bytes[++at] | 0)
+        mantissa = (mantissa * 10 + byte - ZERO) | 0;
       exponent = fraction - at;
       digits -= exponent;
     }
+    const end = at;
     if ((byte | LOWER_CASE) === LOWER_E) {
-      byte = this.byteAt(++at);
+      byte = bytes[++at] | 0;
       const direction = byte === MINUS ? -1 : 1;
-      if (byte === MINUS || byte === PLUS) byte = this.byteAt(++at);
-      const start = at;
+      if (byte === MINUS || byte === PLUS) byte = bytes[++at] | 0;
+      if (!isDigit(byte)) return this.rareNumber();
       let power = 0;
-      for (; (byte - ZERO) >>> 0 < 10; byte = this.byteAt(++at)) power = power * 10 + (byte - ZERO);
-      if (at === start) return this.rareNumber();
+      for (; isDigit(byte) && power < 1000; byte = bytes[++at] | 0) power = power * 10 + byte - ZERO;
       exponent += direction * power;
     }
-    if (digits === 0 || !endsWord(byte) || mantissa >= 2 ** 53 || exponent < -22 || exponent > 22) {
-      return this.rareNumber();
-    }
-    // Both operands are exact, so the one rounding is the right one (Clinger, 1990).
+    if (digits === 0 || !endsWord(byte)) return this.rareNumber();
+    const value =
+      digits <= INT32_DIGITS ? scaleByTen(mantissa, exponent) : longDecimal(bytes, start, end, exponent);
+    if (Number.isNaN(value)) return this.rareNumber();
     this.at = at;
-    return sign * (exponent < 0 ? mantissa / POWERS[-exponent] : mantissa * POWERS[exponent]);
+    return sign * value;
   }
 
-  /** The digits that come next, as a number; 0 if there are none. */
+  /** The digits that come next, after any blanks, as a number. Gives -1 if there are none, or too many. */
   digits(): number {
-    let at = this.at;
+    const { bytes } = this;
+    let { at } = this;
+    let byte = bytes[at] | 0;
+    while (byte === SPACE || byte === TAB) byte = bytes[++at] | 0;
+    const start = at;
     let value = 0;
-    for (let byte = this.byteAt(at); (byte - ZERO) >>> 0 < 10; byte = this.byteAt(++at)) {
-      value = value * 10 + (byte - ZERO);
-    }
+    for (; isDigit(byte); byte = bytes[++at] | 0) value = (value * 10 + byte - ZERO) | 0;
     this.at = at;
-    return value;
+    return at === start || at - start > INT32_DIGITS ? -1 : value;
   }
 
   /** The next number of this line, which must be whole and not negative. */
   count(what: string): number {
-    if (!this.hasWord()) throw this.unexpected(what);
     const start = this.at;
-    let value = this.digits();
-    if (this.at > start && endsWord(this.byteAt(this.at))) return value;
-    // Array libraries write whole numbers as 3.0 or 3.000e+00.
+    const value = this.digits();
+    if (value >= 0 && endsWord(this.bytes[this.at] | 0)) return value;
     this.at = start;
-    value = DECIMAL.test(this.peek()) ? Number(this.peek()) : NaN;
-    if (!Number.isInteger(value) || value < 0) throw this.unexpected(what);
-    this.skipWord();
-    return value;
+    return this.rareCount(what);
   }
 
   /** An error for this place. Lines are counted only now, so that reading need not. */
@@ -175,7 +181,8 @@ export class TextScanner {
   }
 
   unexpected(expected: string): OctomatchError {
-    if (isPadding(this.bytes.subarray(this.at))) {
+    const endsInWord = this.at > 0 && this.wordEnd() >= this.bytes.length;
+    if (endsInWord || isPadding(this.bytes.subarray(this.at))) {
       return this.error(`the file is truncated; expected ${expected}`);
     }
     const found = this.hasWord() ? quote(this.peek()) : 'the end of the line';
@@ -205,7 +212,16 @@ export class TextScanner {
     return this.hasWord();
   }
 
+  /** Array libraries write whole numbers as 3.0 or 3.000e+00. */
+  private rareCount(what: string): number {
+    const value = this.hasWord() && DECIMAL.test(this.peek()) ? Number(this.peek()) : NaN;
+    if (!Number.isInteger(value) || value < 0) throw this.unexpected(what);
+    this.skipWord();
+    return value;
+  }
+
   private rareNumber(): number {
+    if (!this.hasWord()) throw this.unexpected('a number');
     let word = this.peek();
     if (NOT_FINITE.test(word)) {
       // Scanners mark unused vertices so. One that a face uses is refused with the mesh.
@@ -213,7 +229,9 @@ export class TextScanner {
       return NaN;
     }
     if (word.includes(',') && DECIMAL.test(word.replace(',', '.'))) {
-      this.hasDecimalCommas ||= DECIMAL_COMMA.test(this.bytes.toString('latin1', 0, this.at + 65536));
+      this.hasDecimalCommas ||= DECIMAL_COMMA.test(
+        this.bytes.toString('latin1', this.at - 65536, this.at + 65536),
+      );
       if (!this.hasDecimalCommas) {
         throw this.error(`the comma in ${quote(word)} may mark decimals or thousands; write a decimal point`);
       }
@@ -225,7 +243,7 @@ export class TextScanner {
   }
 }
 
-/** Text as the scanner reads it. Windows tools save UTF-16, and say so in the first two bytes. */
+/** Text as the readers take it. Windows tools save UTF-16, and say so in the first two bytes. */
 export function utf8Of(bytes: Buffer): Buffer {
   const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
   return encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes)) : bytes;

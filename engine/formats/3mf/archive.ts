@@ -1,13 +1,12 @@
-import { unescape } from 'node:querystring';
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { messageOf } from '../../errors.js';
 import { checkLimit } from '../limits.js';
-import { invalidFile, quote } from '../reader.js';
+import { invalidFile, quote, unescapeUri } from '../reader.js';
 
 /** The names of parts ignore letter case, and may be escaped as in a URL. */
 export const keyOf = (name: string): string =>
-  unescape(name).replaceAll('\\', '/').replace(/^\//, '').toLowerCase();
+  unescapeUri(name).replaceAll('\\', '/').replace(/^\//, '').toLowerCase();
 
 /** The parts of a 3MF file, unpacked on demand and within the limit. */
 export class Archive {

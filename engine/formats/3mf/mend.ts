@@ -7,7 +7,8 @@ const COLLAPSED =
   /<triangle\s[^<>]{0,200}?\bv\d=["'](\d+)["'][^<>]{0,200}?\bv\d=["']\1["'][^<>]{0,200}(\/>|>\s*<\/triangle>)/g;
 /** Descriptions are pasted from web pages, with entities that the library does not know. */
 const ENTITY = /&(?!amp;|apos;)/g;
-const PREFIX = /:(?<=[<\s]([a-z_][\w.-]{0,40}):)([\w.-]*)/gi;
+const PREFIX = /:(?<=[<\s]([a-z_][\w.-]{0,40}):)/gi;
+const DECLARATION = /xmlns:([\w.-]+)\s*=\s*(["'][^"'<]*["'])/g;
 
 /** Changes the bytes in place where it can. */
 export function mendModel(xml: Buffer): Buffer {
@@ -16,18 +17,20 @@ export function mendModel(xml: Buffer): Buffer {
   return declarePrefixes(xml);
 }
 
+/** The library knows only the namespaces that the root element declares. */
 function declarePrefixes(xml: Buffer): Buffer {
-  const used = new Set<string>();
-  const declared = new Set(['xml', 'xmlns']);
-  for (const { match } of search(xml, PREFIX)) {
-    used.add(match[1]);
-    if (match[1] === 'xmlns') declared.add(match[2]);
-  }
-  const missing = [...used].filter((prefix) => !declared.has(prefix));
-  if (missing.length === 0) return xml;
-  const [root] = search(xml, /<model(?=\s)/g);
+  const [root] = search(xml, /<model\s[^<>]*/g);
   if (!root) return xml;
-  const declarations = missing.map((prefix) => ` xmlns:${prefix}="urn:undeclared:${prefix}"`).join('');
+  const missing = new Map<string, string>();
+  for (const { match } of search(xml, PREFIX)) {
+    if (!match[1].startsWith('xml')) missing.set(match[1], `"urn:undeclared:${match[1]}"`);
+  }
+  for (const { match, start } of search(xml, DECLARATION)) {
+    if (start < root.end) missing.delete(match[1]);
+    else if (missing.has(match[1])) missing.set(match[1], match[2]);
+  }
+  if (missing.size === 0) return xml;
+  const declarations = Array.from(missing, ([prefix, name]) => ` xmlns:${prefix}=${name}`).join('');
   return Buffer.concat([xml.subarray(0, root.end), Buffer.from(declarations), xml.subarray(root.end)]);
 }
 

@@ -1,6 +1,5 @@
-import { unescape } from 'node:querystring';
 import { checkLimit } from '../limits.js';
-import { invalidFile, type SideFileReader, quote, unsupported } from '../reader.js';
+import { invalidFile, type SideFileReader, quote, unsupported, unescapeUri } from '../reader.js';
 import { utf8Of } from '../text-scanner.js';
 import { entry, type Gltf, type GltfRange, parseGltf } from './schema.js';
 
@@ -42,7 +41,7 @@ export class Container {
   }
 
   private async loadSideFile(uri: string): Promise<Uint8Array> {
-    const path = unescape(uri).replaceAll('\\', '/');
+    const path = unescapeUri(uri).replaceAll('\\', '/');
     if (/^([a-z][a-z\d+.-]*:|\/)/i.test(path)) {
       throw invalidFile(
         `its data is at the URL or absolute path ${quote(uri, 100)}; only relative paths are read`,
