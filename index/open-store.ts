@@ -1,11 +1,12 @@
 import { OctomatchError } from '../engine/errors.js';
 import { recipeOf, type Profile } from '../engine/profile.js';
 import { badArgument, checkFlag, checkText } from './query/arguments.js';
+import { resolveProfile } from './resolve-profile.js';
 import { holdsIndex } from './store/environment.js';
 import { Store } from './store/store.js';
 
 export interface CreateOptions {
-  /** A profile or its name. An index keeps its profile for good. */
+  /** A profile, its name, or the path of its `.json` file. An index keeps its profile for good. */
   profile?: string | Profile;
 }
 
@@ -13,11 +14,6 @@ export interface OpenOptions extends CreateOptions {
   readOnly?: boolean;
   /** Makes the index if there is none. One that exists must have `profile`, if that is given. */
   create?: boolean;
-}
-
-async function chooseProfile(chosen: CreateOptions['profile']): Promise<Profile> {
-  if (typeof chosen !== 'object') throw badArgument('profile', chosen, 'a profile');
-  return chosen;
 }
 
 /** Opens a store, or makes one. With `fresh`, there must be none yet. */
@@ -28,13 +24,13 @@ export async function openStore(path: string, options: OpenOptions, fresh: boole
   if (create && readOnly) throw badArgument('readOnly', readOnly, 'false for an index that may be created');
   if (fresh || (create && !holdsIndex(path))) {
     try {
-      return new Store(path, 'create', await chooseProfile(options.profile));
+      return new Store(path, 'create', await resolveProfile(options.profile));
     } catch (error) {
       // Another process may have made it first.
       if (fresh || (error as OctomatchError).code !== 'INDEX_EXISTS') throw error;
     }
   }
-  const wanted = options.profile === undefined ? undefined : await chooseProfile(options.profile);
+  const wanted = options.profile === undefined ? undefined : await resolveProfile(options.profile);
   const store = new Store(path, readOnly ? 'read' : 'write');
   if (!wanted || recipeOf(wanted) === recipeOf(store.profile)) return store;
   await store.close();

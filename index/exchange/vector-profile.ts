@@ -5,6 +5,9 @@ import { FULL_SCALE, type SignatureValues } from '../../engine/signature.js';
 
 const VECTORS = 'vectors';
 
+/** Values in the global block, and in one fragment. */
+export const MAX_BLOCK_SIZE = 2 ** 16;
+
 /** A segment's integers share 16 bits, so shorter segments give finer steps, and longer ones quicker searches. */
 const SEGMENT_SIZES = [128, 64, 32, 16, 8];
 /** Later queries and imports may be at least this many times as large as the largest seen. */
@@ -15,6 +18,8 @@ const TOO_FEW_STEPS = 4;
 const MOST_DIFFERENCES = 100_000;
 
 export const holdsVectors = (profile: Profile): boolean => profile.name === VECTORS;
+
+export const blockSize = (block: Pick<Segment, 'size'>[]): number => block.reduce((sum, { size }) => sum + size, 0);
 
 type Row = SignatureValues<ArrayLike<number>>;
 
