@@ -9,6 +9,10 @@ import { invalid, readJson } from './exchange/files.js';
  */
 export async function resolveProfile(chosen?: string | Profile): Promise<Profile> {
   const isFile = typeof chosen === 'string' && /\.json$/i.test(chosen);
+  if (chosen === undefined || (typeof chosen === 'string' && !isFile)) {
+    const { DEFAULT_PROFILE, getProfile } = await import('../engine/profiles.js');
+    return getProfile(chosen ?? DEFAULT_PROFILE);
+  }
   const profile = isFile ? await readJson(chosen) : chosen;
   const { PROFILE, problemWith } = await import('./exchange/schemas.js');
   const problem = problemWith(PROFILE, profile);

@@ -15,7 +15,9 @@ export default defineCommand({
   async run({ index, dir, json }, job) {
     const report = await importSignatures(index, dir, job);
     if (json) return printJson(report);
-    const counts = (['added', 'updated', 'unchanged'] as const).map((key) => `${formatCount(report[key])} ${key}`);
+    const counts = (['added', 'updated', 'unchanged'] as const).map(
+      (key) => `${formatCount(report[key])} ${key}`,
+    );
     print(`Imported ${counted(report.imported, 'shape')}: ${counts.join(', ')}.`);
   },
 });

@@ -36,14 +36,19 @@ const BATCH_SHAPES = 4096;
  * @example
  * const { exported } = await exportSignatures(index, 'exported');
  */
-export async function exportSignatures(index: ShapeIndex, folder: string, options: JobOptions = {}): Promise<ExportReport> {
+export async function exportSignatures(
+  index: ShapeIndex,
+  folder: string,
+  options: JobOptions = {},
+): Promise<ExportReport> {
   checkReplaceable(checkText('the folder', folder));
   // The files take their names only when all are whole, so a failure leaves an earlier export as it was.
   const staging = join(folder, `.export-${randomUUID()}`);
   const outputs: Partial<Outputs> = {};
   try {
     await mkdir(staging, { recursive: true });
-    for (const [part, name] of Object.entries(FILES)) outputs[part as keyof Outputs] = await open(join(staging, name), 'w');
+    for (const [part, name] of Object.entries(FILES))
+      outputs[part as keyof Outputs] = await open(join(staging, name), 'w');
     const report = await writeAll(index.store, outputs as Outputs, options);
     for (const output of Object.values(outputs)) await output.close();
     for (const name of Object.values(FILES)) await rename(join(staging, name), join(folder, name));

@@ -37,7 +37,9 @@ export async function readText(path: string): Promise<string> {
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path));
   } catch (error) {
-    throw error instanceof TypeError ? invalid(path, 'it is not UTF-8 text; save it as UTF-8') : fileError(error, 'read', path);
+    throw error instanceof TypeError
+      ? invalid(path, 'it is not UTF-8 text; save it as UTF-8')
+      : fileError(error, 'read', path);
   }
 }
 

@@ -62,16 +62,25 @@ function storedEntry(store: Store, id: string): StoredEntry | undefined {
   return slot === undefined ? undefined : store.entry(slot);
 }
 
-const holds = ({ checksum }: StoredEntry, { words }: Signature): boolean => checksum === crc32(bytesOf(words));
+const holds = ({ checksum }: StoredEntry, { words }: Signature): boolean =>
+  checksum === crc32(bytesOf(words));
 
 /** Reads all of the folder once, so that a fault in its last row is found before the first is stored. */
-async function check(folder: string, source: SignatureFolder, store: Store | undefined, job: JobOptions): Promise<void> {
+async function check(
+  folder: string,
+  source: SignatureFolder,
+  store: Store | undefined,
+  job: JobOptions,
+): Promise<void> {
   const { ids, signatures } = source;
   const numbered = !existsSync(join(folder, FILES.ids));
   await forEachPaced(signatures(), { ...job, stage: 'checking', total: ids.length }, (signature, row) => {
     const known = numbered && store && storedEntry(store.refresh(), ids[row]);
     if (known && !holds(known, signature)) {
-      throw invalid(folder, `row ${row} would replace the shape of that number; name the rows in ${FILES.ids}`);
+      throw invalid(
+        folder,
+        `row ${row} would replace the shape of that number; name the rows in ${FILES.ids}`,
+      );
     }
   });
   const entries = readEntries(folder);
@@ -100,7 +109,12 @@ async function putSignatures(
 }
 
 /** Entries go by id and not by row, so that they stay right when a user drops or reorders rows. */
-async function putEntries(store: Store, folder: string, ids: string[], { signal }: JobOptions): Promise<void> {
+async function putEntries(
+  store: Store,
+  folder: string,
+  ids: string[],
+  { signal }: JobOptions,
+): Promise<void> {
   let imported: Set<string> | undefined;
   const batch: Entry[] = [];
   const flush = (): void =>

@@ -13,7 +13,8 @@ export type Values = Float32Array | Float64Array;
 function fromHalf(bits: number): number {
   const exponent = (bits >> 10) & 31;
   const fraction = (bits & 1023) / 1024;
-  const size = exponent === 31 ? NaN : exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
+  const size =
+    exponent === 31 ? NaN : exponent === 0 ? fraction * 2 ** -14 : (1 + fraction) * 2 ** (exponent - 15);
   return bits >> 15 ? -size : size;
 }
 
@@ -37,7 +38,10 @@ const DECODERS: Record<string, (bytes: ArrayBuffer) => Values> = {
 export function npyHeader(shape: number[]): Buffer {
   const dict = `{'descr': '<f4', 'fortran_order': False, 'shape': (${shape.join(', ')}), }`;
   const length = HEADER_BYTES - 10;
-  return Buffer.from(`${MAGIC}\x01\x00${String.fromCharCode(length)}\x00${dict.padEnd(length - 1)}\n`, 'latin1');
+  return Buffer.from(
+    `${MAGIC}\x01\x00${String.fromCharCode(length)}\x00${dict.padEnd(length - 1)}\n`,
+    'latin1',
+  );
 }
 
 /** An array on disk. */
@@ -57,7 +61,10 @@ export class NpyFile {
     const size = this.using((file) => (readSync(file, head), fstatSync(file).size));
     if (head.toString('latin1', 0, 6) !== MAGIC) {
       const archive = head.toString('latin1', 0, 2) === 'PK';
-      throw invalid(path, `it is ${archive ? 'an .npz archive' : 'not a NumPy array'}; expected what numpy.save writes`);
+      throw invalid(
+        path,
+        `it is ${archive ? 'an .npz archive' : 'not a NumPy array'}; expected what numpy.save writes`,
+      );
     }
     this.start = head[6] === 1 ? 10 + head.readUInt16LE(8) : 12 + head.readUInt32LE(8);
     const dict = head.toString('latin1', 10, this.start);

@@ -38,7 +38,10 @@ export const holdsSignatures = (folder: string): boolean => existsSync(join(fold
  * const [a, b] = signatures();
  * console.log(ids[0], ids[1], compareSignatures(profile, a, b).distance);
  */
-export async function openSignatures(folder: string, options: OpenSignaturesOptions = {}): Promise<SignatureFolder> {
+export async function openSignatures(
+  folder: string,
+  options: OpenSignaturesOptions = {},
+): Promise<SignatureFolder> {
   const files = new VectorFiles(checkText('the folder', folder));
   const ids = await readIds(join(folder, FILES.ids), files.count);
   const profile = await profileFor(folder, files, options);
@@ -74,20 +77,27 @@ async function readIds(path: string, count: number): Promise<string[]> {
   if (!existsSync(path)) return Array.from({ length: count }, (_, row) => String(row));
   const listed = await readJson(path);
   if (!Array.isArray(listed)) throw invalid(path, 'it is not a list; expected one id for each row');
-  if (listed.length !== count) throw invalid(path, `it has ${listed.length} ids; expected ${count}, one for each row`);
+  if (listed.length !== count)
+    throw invalid(path, `it has ${listed.length} ids; expected ${count}, one for each row`);
   const ids = naming(path, () => listed.map((id) => checkId(Number.isSafeInteger(id) ? String(id) : id)));
   const repeated = ids.toSorted().find((id, i, sorted) => id === sorted[i + 1]);
   if (repeated) throw invalid(path, `the id ${quote(repeated, 200)} is there twice`);
   return ids;
 }
 
-async function profileFor(folder: string, files: VectorFiles, options: OpenSignaturesOptions): Promise<Profile> {
+async function profileFor(
+  folder: string,
+  files: VectorFiles,
+  options: OpenSignaturesOptions,
+): Promise<Profile> {
   const path = join(folder, FILES.profile);
   const stated = existsSync(path) ? await resolveProfile(path) : undefined;
   const { profile: wanted, ...job } = options;
   if (wanted) {
     // Vectors mean the same under any scale. Descriptors of another recipe do not, even at the same sizes.
-    if (holdsVectors(wanted) ? !stated || holdsVectors(stated) : stated && recipeOf(stated) === recipeOf(wanted)) {
+    if (
+      holdsVectors(wanted) ? !stated || holdsVectors(stated) : stated && recipeOf(stated) === recipeOf(wanted)
+    ) {
       return wanted;
     }
     const found = stated ? `the profile ${stated.name} (${recipeOf(stated)})` : `no ${FILES.profile}`;

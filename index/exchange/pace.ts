@@ -2,7 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import type { JobOptions } from '../progress.js';
 
 /** Reports progress, and lets a signal or other work in, between two batches of a long job. */
-export async function pause({ signal, onProgress }: JobOptions, stage: string, done: number, total: number): Promise<void> {
+export async function pause(
+  { signal, onProgress }: JobOptions,
+  stage: string,
+  done: number,
+  total: number,
+): Promise<void> {
   onProgress?.({ stage, done, total });
   await setImmediate();
   signal?.throwIfAborted();

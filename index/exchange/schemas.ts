@@ -16,10 +16,7 @@ const segment = z.object({
 
 const block = z
   .array(segment)
-  .refine(
-    (segments) => blockSize(segments) <= MAX_BLOCK_SIZE,
-    `expected at most ${MAX_BLOCK_SIZE} values`,
-  );
+  .refine((segments) => blockSize(segments) <= MAX_BLOCK_SIZE, `expected at most ${MAX_BLOCK_SIZE} values`);
 
 export const PROFILE = z.object({
   name: z.string().min(1),
@@ -28,10 +25,14 @@ export const PROFILE = z.object({
   global: block
     .min(1)
     .refine(
-      (segments) => segments.every(({ anyPose, signed, size }) => !anyPose || (!signed && size % DIRECTION_COUNT === 0)),
+      (segments) =>
+        segments.every(({ anyPose, signed, size }) => !anyPose || (!signed && size % DIRECTION_COUNT === 0)),
       `expected anyPose segments that are unsigned rings of ${DIRECTION_COUNT} values`,
     ),
-  fragment: block.refine((segments) => !segments.some(({ anyPose }) => anyPose), 'expected no anyPose segment'),
+  fragment: block.refine(
+    (segments) => !segments.some(({ anyPose }) => anyPose),
+    'expected no anyPose segment',
+  ),
   parts: z.int().min(0).max(FRAGMENTS),
   localWeight: z.number().min(0).max(MAX_LOCAL_WEIGHT),
 });
@@ -41,10 +42,11 @@ const vector = z.tuple([z.number(), z.number(), z.number()]);
 export const ENTRY = z.object({
   id: z.string(),
   measures: z
-    .looseObject({
+    .object({
       triangles: z.int(),
       area: z.number(),
       extents: vector,
+ spreads: vector,
       radius: z.number(),
       unit: z.literal('mm').nullable(),
       geometryHash: z.string(),

@@ -43,14 +43,16 @@ export class VectorFiles {
   *rows(): Generator<SignatureValues<Values>> {
     const { globalSize, fragmentSize } = this;
     const batch = Math.ceil(BATCH_VALUES / (globalSize + FRAGMENTS * fragmentSize));
-    const cut = (values: Values, size: number, i: number): Values => values.subarray(i * size, (i + 1) * size);
+    const cut = (values: Values, size: number, i: number): Values =>
+      values.subarray(i * size, (i + 1) * size);
     for (let first = 0; first < this.count; first += batch) {
       const count = Math.min(batch, this.count - first);
       const globals = this.global.read(first, count);
       const fragments = fragmentSize > 0 ? this.fragments!.read(first, count) : undefined;
       for (let row = 0; row < count; row++) {
         const blocks: Values[] = [];
-        for (let i = 0; fragments && i < FRAGMENTS; i++) blocks.push(cut(fragments, fragmentSize, FRAGMENTS * row + i));
+        for (let i = 0; fragments && i < FRAGMENTS; i++)
+          blocks.push(cut(fragments, fragmentSize, FRAGMENTS * row + i));
         yield { global: cut(globals, globalSize, row), fragments: blocks };
       }
     }

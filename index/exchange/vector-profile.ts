@@ -19,7 +19,8 @@ const MOST_DIFFERENCES = 100_000;
 
 export const holdsVectors = (profile: Profile): boolean => profile.name === VECTORS;
 
-export const blockSize = (block: Pick<Segment, 'size'>[]): number => block.reduce((sum, { size }) => sum + size, 0);
+export const blockSize = (block: Pick<Segment, 'size'>[]): number =>
+  block.reduce((sum, { size }) => sum + size, 0);
 
 type Row = SignatureValues<ArrayLike<number>>;
 
