@@ -46,7 +46,7 @@ export const ENTRY = z.object({
       triangles: z.int(),
       area: z.number(),
       extents: vector,
- spreads: vector,
+      spreads: vector,
       radius: z.number(),
       unit: z.literal('mm').nullable(),
       geometryHash: z.string(),

@@ -3,13 +3,20 @@ import { join } from 'node:path';
 import { createRandom } from '#dist/engine/random.js';
 import { scratch } from './scratch.js';
 
-const TYPES = { '<f4': Float32Array, '<f8': Float64Array, '|u1': Uint8Array, '<f2': Uint16Array, '>f4': Float32Array };
+const TYPES = {
+  '<f4': Float32Array,
+  '<f8': Float64Array,
+  '|u1': Uint8Array,
+  '<f2': Uint16Array,
+  '>f4': Float32Array,
+};
 
 /** Nested arrays as the bytes of a .npy file. */
 export function toNpy(array, { descr = '<f4', fortran = false } = {}) {
   const shape = [];
   for (let item = array; Array.isArray(item); item = item[0]) shape.push(item.length);
-  const columns = (rows) => (Array.isArray(rows[0]) ? rows[0].map((_, j) => rows.map((row) => row[j])) : rows);
+  const columns = (rows) =>
+    Array.isArray(rows[0]) ? rows[0].map((_, j) => rows.map((row) => row[j])) : rows;
   const reversed = shape.length === 3 ? columns(array.map(columns)).map(columns) : columns(array);
   const values = TYPES[descr].from((fortran ? reversed : array).flat(2));
   const dict = `{'descr': '${descr}', 'fortran_order': ${fortran ? 'True' : 'False'}, 'shape': (${shape},), }`;

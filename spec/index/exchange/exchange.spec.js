@@ -2,7 +2,14 @@ import { existsSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileS
 import { join } from 'node:path';
 import test from 'ava';
 import { parse } from 'npyjs';
-import { exportSignatures, extractShape, getProfile, importSignatures, ShapeIndex, signatureValues } from 'octomatch';
+import {
+  exportSignatures,
+  extractShape,
+  getProfile,
+  importSignatures,
+  ShapeIndex,
+  signatureValues,
+} from 'octomatch';
 import { idOf, indexOfSignatures } from '../../helpers/indexes.js';
 import { lPrism } from '../../helpers/meshes.js';
 import { scratch } from '../../helpers/scratch.js';
@@ -11,7 +18,8 @@ import { randomArray, vectorFolder } from '../../helpers/vectors.js';
 
 const l1 = (a, b) => a.reduce((sum, value, i) => sum + Math.abs(value - b[i]), 0);
 const readNpy = (folder, name) => parse(new Uint8Array(readFileSync(join(folder, name))).buffer);
-const plainIndex = (t, count) => indexOfSignatures(t, plainProfile, familySignatures(plainProfile, { count }));
+const plainIndex = (t, count) =>
+  indexOfSignatures(t, plainProfile, familySignatures(plainProfile, { count }));
 
 async function imported(t, folder) {
   const path = join(scratch(), 'index');
@@ -25,7 +33,11 @@ test('an export imports back to the same integers, defaults, sizes and metadata'
   const profile = anyPoseProfile(2);
   const signatures = familySignatures(profile, { count: 30 });
   const index = await indexOfSignatures(t, profile, signatures);
-  const entry = { id: 'é "x"\n'.repeat(400), measures: extractShape(lPrism(), getProfile('rsh')).measures, metadata: { a: [1] } };
+  const entry = {
+    id: 'é "x"\n'.repeat(400),
+    measures: extractShape(lPrism(), getProfile('rsh')).measures,
+    metadata: { a: [1] },
+  };
   index.store.write((writer) => writer.put(entry, signatures[0]));
   await index.setDefaults({ parts: 3 });
   const folder = scratch();
@@ -54,7 +66,10 @@ test('long signed vectors keep their L1 to a part in a thousand, by id and by ve
   const global = randomArray([40, 2048]);
   const index = await imported(t, vectorFolder({ global }));
   const large = global[3].map((value) => -3.9 * value);
-  for (const [query, vector] of [[{ id: '3' }, global[3]], [{ signature: { global: large } }, large]]) {
+  for (const [query, vector] of [
+    [{ id: '3' }, global[3]],
+    [{ signature: { global: large } }, large],
+  ]) {
     for (const { id, distance } of await index.search(query)) {
       t.true(Math.abs(distance / l1(vector, global[id]) - 1) < 1e-3);
     }
@@ -78,17 +93,53 @@ test('float64 and Fortran order give the same signatures as float32 in C order',
 });
 
 test('bytes and half floats are stored exactly', async (t) => {
-  const bytes = await imported(t, vectorFolder({ global: [[0, 255], [7, 1]] }, { descr: '|u1' }));
+  const bytes = await imported(
+    t,
+    vectorFolder(
+      {
+        global: [
+          [0, 255],
+          [7, 1],
+        ],
+      },
+      { descr: '|u1' },
+    ),
+  );
   t.is((await bytes.search({ id: '0' }))[0].distance, 261);
-  const halves = await imported(t, vectorFolder({ global: [[0x3c00, 0xc100], [0x3400, 0]] }, { descr: '<f2' }));
+  const halves = await imported(
+    t,
+    vectorFolder(
+      {
+        global: [
+          [0x3c00, 0xc100],
+          [0x3400, 0],
+        ],
+      },
+      { descr: '<f2' },
+    ),
+  );
   t.is((await halves.search({ id: '0' }))[0].distance, 3.25);
 });
 
 test('a later import takes the scale of the index, and is refused whole if it passes it', async (t) => {
-  const index = await imported(t, vectorFolder({ global: [[1, 2], [2, 1]] }));
+  const index = await imported(
+    t,
+    vectorFolder({
+      global: [
+        [1, 2],
+        [2, 1],
+      ],
+    }),
+  );
   await importSignatures(index, vectorFolder({ global: [[4, 8]], ids: ['later'] }));
   t.like((await index.search({ id: 'later' }))[0], { id: '0', distance: 9 });
-  const tooLarge = vectorFolder({ global: [[1, 1], [900, 1]], ids: ['fine', 'huge'] });
+  const tooLarge = vectorFolder({
+    global: [
+      [1, 1],
+      [900, 1],
+    ],
+    ids: ['fine', 'huge'],
+  });
   await t.throwsAsync(importSignatures(index, tooLarge), { code: 'LIMIT_EXCEEDED', message: /row 1/ });
   await t.throwsAsync(importSignatures(index, vectorFolder({ global: [[3, 3]] })), { message: /ids\.json/ });
   t.is(index.count, 3);
