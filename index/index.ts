@@ -32,3 +32,4 @@ export * from './query/index.js';
 export { resolveProfile } from './resolve-profile.js';
 export { ShapeIndex, type IndexInfo } from './shape-index.js';
 export type { Entry, Metadata, MetadataValue } from './store/entry.js';
+export * from './ingest/index.js';

@@ -1,0 +1,83 @@
+import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { OctomatchError } from '../../../engine/errors.js';
+import { MODEL_EXTENSIONS } from '../../../engine/formats/read-mesh.js';
+import { checkUnit } from '../../../engine/formats/units.js';
+import { checkList, checkObject, checkText } from '../../query/arguments.js';
+import { ShapeIndex } from '../../shape-index.js';
+import { holdsIndex } from '../../store/environment.js';
+import { checkPatterns } from '../files/exclude.js';
+import { lineageOf } from '../files/paths.js';
+import { statsOf } from '../files/versions.js';
+import { resolveWorkerOptions } from '../jobs/worker-options.js';
+import type { BuildOptions, BuildReport } from './options.js';
+import { locateRoot, type Given } from './roots.js';
+import { updateIndex } from './update.js';
+
+/**
+ * Indexes the models in some folders and files, and remembers those as roots. With no paths, it refreshes
+ * all the roots. Only new and changed files are read, and shapes are committed as they come, so a build that
+ * was stopped resumes where it was.
+ *
+ * @param index An open index, or the path of one, which is created if it is not there.
+ * @example
+ * const { added, skipped } = await buildIndex('parts.index', ['parts'], { exclude: ['drafts'] });
+ */
+export async function buildIndex(
+  index: ShapeIndex | string,
+  paths: string[] = [],
+  options: BuildOptions = {},
+): Promise<BuildReport> {
+  checkOptions(checkObject('options', options));
+  const given = checkList('paths', paths).map((path) => locateRoot(checkText('a path', path)));
+  const { profile, dryRun, files } = options;
+  if (typeof index !== 'string') {
+    // Opening is what holds a profile against the index's own.
+    if (profile) await (await ShapeIndex.open(index.path, { profile, readOnly: true })).close();
+    return updateIndex(index, given, options);
+  }
+  const mayCreate = !dryRun && (given.length > 0 || files);
+  if (mayCreate && !holdsIndex(checkText('the path of the index', index)))
+    return buildAnew(resolve(index), given, options);
+  const opened = await ShapeIndex.open(index, { profile, readOnly: dryRun });
+  try {
+    return await updateIndex(opened, given, options);
+  } finally {
+    await opened.close();
+  }
+}
+
+function checkOptions(options: BuildOptions): void {
+  resolveWorkerOptions(options);
+  checkUnit(options.units ?? undefined);
+  checkPatterns(options.exclude ?? []);
+  for (const path of checkList('files', options.files ?? [])) checkText('a path', path);
+}
+
+/** A first build that fails before it has stored a shape, or finds no model, leaves nothing behind. */
+async function buildAnew(path: string, given: Given[], options: BuildOptions): Promise<BuildReport> {
+  const made = [...lineageOf(path)].filter((folder) => !existsSync(folder));
+  const before = statsOf(path)?.isDirectory() ? readdirSync(path) : [];
+  const index = await ShapeIndex.open(path, { profile: options.profile, create: true });
+  let discard = false;
+  try {
+    const report = await updateIndex(index, given, options);
+    if (index.count === 0 && report.skipped.length === 0) throw nothingFound(report);
+    return report;
+  } catch (error) {
+    discard = index.count === 0;
+    throw error;
+  } finally {
+    await index.close();
+    if (discard) {
+      for (const name of readdirSync(path)) if (!before.includes(name)) rmSync(join(path, name));
+      for (const folder of made) if (readdirSync(folder).length === 0) rmdirSync(folder);
+    }
+  }
+}
+
+function nothingFound({ unsupported }: BuildReport): OctomatchError {
+  const others = Object.keys(unsupported).slice(0, 10).join(', ');
+  const found = `found no models${others && `, only files of type ${others}`}`;
+  return new OctomatchError('NOT_FOUND', `${found}; expected ${MODEL_EXTENSIONS.join(', ')} or .zip`);
+}

@@ -1,0 +1,107 @@
+import { Readable } from 'node:stream';
+import { OctomatchError } from '../../../engine/errors.js';
+import type { ShapeIndex } from '../../shape-index.js';
+import { Committer } from '../committer.js';
+import { realPath } from '../files/paths.js';
+import { Walk } from '../files/walk.js';
+import { Ledger } from './ledger.js';
+import type { BuildOptions, BuildReport } from './options.js';
+import { findPrunable, prune } from './prune.js';
+import { Roots, type Given } from './roots.js';
+import { Survey, type Context, type Task } from './survey.js';
+
+/** How far the survey runs ahead of extraction. Up to this many files, progress has a total from the start. */
+const TASKS_AHEAD = 200_000;
+
+/** Extracts and commits all that the survey finds. What that takes is loaded with the first task. */
+async function takeIn(context: Context, survey: Survey): Promise<void> {
+  const { signal, onProgress } = context.options;
+  const progress: { stage: string; done: number; total?: number } = { stage: 'extracting', done: 0 };
+  let started = false;
+  const tasks = survey.tasks((done) => started || onProgress?.({ stage: 'scanning', done }));
+  const first = await tasks.next();
+  if (first.done) return;
+  started = true;
+
+  async function* counted(): AsyncGenerator<Task> {
+    let count = 1;
+    yield first.value;
+    for await (const task of tasks) {
+      count++;
+      yield task;
+    }
+    progress.total = count;
+  }
+  const [{ Intake, openExecutor }, { forEachConcurrently }] = await Promise.all([
+    import('./intake.js'),
+    import('../jobs/concurrently.js'),
+  ]);
+  const executor = await openExecutor(context);
+  try {
+    const intake = new Intake(context, survey, executor);
+    const ahead = Readable.from(counted(), { highWaterMark: TASKS_AHEAD });
+    await forEachConcurrently<Task>(
+      ahead,
+      { capacity: () => executor.capacity, signal },
+      async (task, signal) => {
+        await intake.take(task, signal);
+        progress.done++;
+        onProgress?.({ ...progress });
+      },
+    );
+  } finally {
+    // The survey may still be running ahead, and must not outlive the build.
+    await tasks.return(undefined);
+    await executor.close();
+  }
+}
+
+/** Brings an open index up to date with the given roots, or with those it remembers. */
+export async function updateIndex(
+  index: ShapeIndex,
+  paths: Given[],
+  options: BuildOptions,
+): Promise<BuildReport> {
+  const { signal, onProgress, dryRun } = options;
+  const store = index.store.refresh();
+  const roots = new Roots(store);
+  await roots.choose(paths, options);
+  if (paths.length === 0 && !options.files && roots.chosen.size === 0) {
+    throw new OctomatchError('INVALID_ARGUMENT', `${store.path} remembers no roots; expected paths to index`);
+  }
+  if (!dryRun) store.write(() => roots.save());
+
+  const report: BuildReport = {
+    added: 0,
+    updated: 0,
+    unchanged: 0,
+    moved: 0,
+    removed: 0,
+    removedIds: [],
+    skipped: [],
+    unsupported: {},
+  };
+  const walk = new Walk(await roots.starts(), [realPath(store.path)]);
+  const committer = dryRun ? { push(): void {}, flush(): void {} } : new Committer(store);
+  const context: Context = { store, ledger: new Ledger(store), roots, walk, committer, options, report };
+  const survey = new Survey(context);
+  try {
+    await takeIn(context, survey);
+    committer.flush();
+    if (report.moved > 0) (await import('./forget.js')).forgetVacatedRoots(context);
+  } finally {
+    committer.flush();
+  }
+
+  if (options.prune) prune(context, survey);
+  // Looking costs time for each shape that was not met, which must not outweigh the build itself.
+  else if (2 * survey.metCount >= store.state.count) report.prunable = findPrunable(context, survey).length;
+  if (!dryRun) await index.optimize({ signal, onProgress });
+
+  const skipped = [...roots.skipped, ...walk.skipped, ...survey.skipped.values()];
+  return {
+    ...report,
+    skipped: skipped.sort((a, b) => (a.path < b.path ? -1 : 1)),
+    unsupported: walk.unsupported,
+  };
+}

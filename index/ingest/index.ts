@@ -1,0 +1,11 @@
+export { addShapes, type AddInput, type AddOptions, type AddReport } from './add.js';
+export { buildIndex } from './build/build.js';
+export type { BuildOptions, BuildReport } from './build/options.js';
+export { forgetRoots } from './build/forget.js';
+export { listModels, type ModelListing } from './files/list-models.js';
+export { extractInProcess, Extractor, loadModel, type Extraction } from './extractor.js';
+export type { Failure, Skipped } from './failure.js';
+export { checkSource, loadSourceMesh, type SourceMesh, type SourceState } from './files/read-source.js';
+export type { WorkerOptions } from './jobs/worker-options.js';
+export { idOfPath, type ModelInput } from './model-input.js';
+export type { Source } from './source.js';
