@@ -33,3 +33,4 @@ export { resolveProfile } from './resolve-profile.js';
 export { ShapeIndex, type IndexInfo } from './shape-index.js';
 export type { Entry, Metadata, MetadataValue } from './store/entry.js';
 export * from './ingest/index.js';
+export * from './metadata/index.js';

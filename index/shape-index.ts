@@ -1,17 +1,18 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { OctomatchError } from '../engine/errors.js';
 import { layoutOf } from '../engine/layout.js';
 import { resolveMatching, type Matching, type Profile } from '../engine/profile.js';
 import type { Shape } from '../engine/shape.js';
 import type { Signature } from '../engine/signature.js';
 import { updateFilter, type UpdateOptions } from './filter/update.js';
+import type { AddInput, AddOptions, AddReport } from './ingest/add.js';
 import { setMetadata } from './metadata/set-metadata.js';
 import { openStore, type CreateOptions, type OpenOptions } from './open-store.js';
 import type { JobOptions } from './progress.js';
-import { checkList, checkObject, checkText } from './query/arguments.js';
-import { answerAll, asFailure } from './query/batch.js';
+import { checkIterable, checkList, checkObject, checkText } from './query/arguments.js';
+import { searchMany } from './query/batch.js';
 import { updateCalibration } from './query/calibration.js';
+import { extractModel } from './query/extraction.js';
 import { Finder } from './query/finder.js';
 import { entryAt, Names, notFound, type ListOptions, type Page } from './query/names.js';
 import { perGeneration } from './query/per-generation.js';
@@ -84,33 +85,33 @@ export class ShapeIndex {
     return { ...this.store.refresh().state.defaults };
   }
 
+  /** Adds files, bytes, meshes or signatures, replacing shapes of the same id. A bad input is skipped. */
+  async add(
+    inputs: Iterable<AddInput> | AsyncIterable<AddInput>,
+    options: AddOptions = {},
+  ): Promise<AddReport> {
+    const { addShapes } = await import('./ingest/add.js');
+    return addShapes(this, checkIterable('inputs', inputs), checkObject('options', options));
+  }
+
   /** The nearest shapes, nearest first. Equal distances rank by id. */
   async search(query: Query, options: SearchOptions = {}): Promise<SearchResult[]> {
     const checked = checkQuery(this.store.profile, query);
-    let settings = settle(this.store.refresh().state.defaults, options);
+    const settings = settle(this.store.refresh().state.defaults, options);
     if (isSubject(checked)) return this.finder.find(checked, settings);
     const shape = await this.extract(checked, options);
-    settings = settle(this.store.refresh().state.defaults, options);
+    this.store.refresh();
     return this.finder.find(shape, settings);
   }
 
   /** Searches with each query, on all cores. A query that fails gives its error, and stops no other. */
   async searchMany(queries: readonly Query[], options: SearchOptions & JobOptions = {}): Promise<Answer[]> {
-    const settings = settle(this.defaults, options);
-    const subjects = checkList('queries', queries).map(async (query) => {
-      const checked = checkQuery(this.store.profile, query);
-      return isSubject(checked) ? checked : this.extract(checked, options);
-    });
-    const settled = await Promise.all(subjects.map((subject) => subject.catch(asFailure)));
-    return answerAll(this.store, this.finder, settled, settings);
+    return searchMany(this, this.finder, checkList('queries', queries), options);
   }
 
   /** A model's signature and measures under this index's profile. The result is itself a query. */
   async extract(model: Model, options: ExtractOptions = {}): Promise<Shape> {
-    throw new OctomatchError(
-      'UNSUPPORTED_FORMAT',
-      `no extractor for ${Object.keys({ ...model, ...options })}`,
-    );
+    return extractModel(this.profile, model, checkObject('options', options));
   }
 
   get(id: string): Entry | undefined {

@@ -22,6 +22,12 @@ export function checkList<T>(name: string, value: readonly T[]): readonly T[] {
   throw badArgument(name, value, 'an array');
 }
 
+export function checkIterable<T>(name: string, value: T): T {
+  if (typeof value === 'object' && value && (Symbol.iterator in value || Symbol.asyncIterator in value))
+    return value;
+  throw badArgument(name, value, 'an array or another iterable');
+}
+
 export function checkText(name: string, value: unknown): string {
   if (typeof value === 'string' && value !== '') return value;
   throw badArgument(name, value, 'text that is not empty');

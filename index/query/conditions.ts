@@ -56,7 +56,14 @@ function testOf(name: string, test: string, operand: unknown): Test {
   if (!Object.hasOwn(BOUNDS, test))
     throw badArgument(`a test in ${name}`, test, 'is, not, min, max, above or below');
   const bound = checkNumber(`${name}.${test}`, operand, -Infinity);
-  return anyItem((value) => BOUNDS[test as keyof typeof BOUNDS](numberIn(value), bound));
+  return anyItem((value) => {
+    const number = numberIn(value);
+    // "n/a" is no number and fails. "1,234" or "12 kg" is one that we cannot read, and must not fail unseen.
+    if (Number.isNaN(number) && typeof value === 'string' && /\d/.test(value)) {
+      throw badArgument(`a shape's value for ${name}`, value, 'a plain number such as 1234.5');
+    }
+    return BOUNDS[test as keyof typeof BOUNDS](number, bound);
+  });
 }
 
 /** Checks a condition, and gives the test that a shape's value must pass. */

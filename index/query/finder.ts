@@ -7,7 +7,7 @@ import type { Store } from '../store/store.js';
 import { readCalibration } from './calibration.js';
 import { Catalogue } from './catalogue.js';
 import { Closeness } from './closeness.js';
-import { foldCopies, type Folded } from './fold.js';
+import type { CopyFolder } from './fold.js';
 import { Masks } from './masks.js';
 import { notFound } from './names.js';
 import { perGeneration } from './per-generation.js';
@@ -29,6 +29,7 @@ export class Finder {
   private readonly masks: () => Masks;
   private readonly closeness: () => Closeness;
   private readonly reranker: () => Reranker;
+  private folder: CopyFolder | undefined;
 
   constructor(store: Store, searcher: Searcher) {
     this.store = store;
@@ -38,33 +39,28 @@ export class Finder {
     this.reranker = perGeneration(store, () => new Reranker(store, searcher));
   }
 
-  find(subject: Subject, settings: Settings): SearchResult[] {
-    const plan = this.plan(subject, settings);
-    const source = settings.rerank ? this.reranker() : this.searcher;
-    const neighbours = settings.foldCopies
-      ? foldCopies(this.store, plan.k, (k) => source.nearest({ ...plan, k }))
-      : source.nearest(plan);
-    return this.present(plan, neighbours);
+  find(subject: Subject, settings: Settings): SearchResult[] | Promise<SearchResult[]> {
+    return settings.foldCopies ? this.findFolded(subject, settings) : this.findAll(subject, settings);
+  }
+
+  measuresOf(subject: Subject): Measures | undefined {
+    return 'id' in subject ? this.store.entry(this.slotOf(subject.id)).measures : subject.measures;
   }
 
   plan(subject: Subject, settings: Settings): Plan {
     const { store } = this;
     const { k, matching, recall, maxDistance, sizeWithin, match, where } = settings;
-    const self = 'id' in subject ? store.slotOf(subject.id) : undefined;
-    if ('id' in subject && self === undefined) throw notFound(subject.id);
+    const self = 'id' in subject ? this.slotOf(subject.id) : undefined;
     const signature = 'id' in subject ? store.signature(self!) : subject.signature;
-    const size =
-      sizeWithin === undefined
-        ? undefined
-        : sizeRange('id' in subject ? store.entry(self!).measures : subject.measures, sizeWithin);
+    const size = sizeWithin === undefined ? undefined : sizeRange(this.measuresOf(subject), sizeWithin);
     const filtered = size || match !== undefined || where !== undefined;
     const admit = filtered ? this.masks().admitting(settings, size) : undefined;
     return { signature, k, matching, recall, self, admit, maxDistance, size };
   }
 
-  present({ matching, size }: Plan, neighbours: (Neighbour & Partial<Folded>)[]): SearchResult[] {
+  present({ matching, size }: Plan, neighbours: Neighbour[]): SearchResult[] {
     const closeness = this.closeness();
-    return neighbours.map(({ slot, distance, copies }) => {
+    return neighbours.map(({ slot, distance }) => {
       const { id, measures, metadata } = this.store.entry(slot);
       const result: SearchResult = {
         id,
@@ -74,10 +70,25 @@ export class Finder {
         unit: measures?.unit ?? null,
       };
       if (metadata) result.metadata = metadata;
-      if (copies) result.copies = copies;
       if (size && size.factorFor(result.extents!, 0, result.unit !== null) !== 1) result.otherUnits = true;
       return result;
     });
+  }
+
+  private findAll(subject: Subject, settings: Settings): SearchResult[] {
+    const plan = this.plan(subject, settings);
+    return this.present(plan, (settings.rerank ? this.reranker() : this.searcher).nearest(plan));
+  }
+
+  private async findFolded(subject: Subject, settings: Settings): Promise<SearchResult[]> {
+    this.folder ??= new (await import('./fold.js')).CopyFolder(this.store);
+    return this.folder.fold(settings, (k) => this.findAll(subject, { ...settings, k }));
+  }
+
+  private slotOf(id: string): number {
+    const slot = this.store.slotOf(id);
+    if (slot === undefined) throw notFound(id);
+    return slot;
   }
 }
 

@@ -1,28 +1,30 @@
-import type { Neighbour } from '../search/request.js';
-import type { StoredEntry } from '../store/entry.js';
+// Equal signatures do not make two shapes copies, since a rescaled or mirrored part has them too.
 import type { Store } from '../store/store.js';
+import type { Settings } from './settings.js';
+import type { SearchResult } from './types.js';
 
-export interface Folded extends Neighbour {
-  copies: string[];
-}
+/** Gives identical copies as one result. */
+export class CopyFolder {
+  private readonly store: Store;
 
-/** Equal signatures are not enough, since a rescaled or mirrored part has them too. Vectors have nothing else. */
-function geometryOf({ measures, checksum }: StoredEntry, distance: number): string {
-  return measures ? measures.geometryHash : `${checksum} ${distance}`;
-}
+  constructor(store: Store) {
+    this.store = store;
+  }
 
-/** The k first of `nearest` when copies count once. It searches wider until it has seen past the last of them. */
-export function foldCopies(store: Store, k: number, nearest: (count: number) => Neighbour[]): Folded[] {
-  for (let count = 2 * k + 1; ; count *= 4) {
-    const found = nearest(count);
-    const groups = new Map<string, Folded>();
-    for (const { slot, distance } of found) {
-      const entry = store.entry(slot);
-      const geometry = geometryOf(entry, distance);
-      if (!groups.get(geometry)?.copies.push(entry.id)) groups.set(geometry, { slot, distance, copies: [] });
+  /** The first k of `search` when copies count once. It searches wider until it has seen past the last of them. */
+  fold({ k }: Settings, search: (count: number) => SearchResult[]): SearchResult[] {
+    const store = this.store.refresh();
+    for (let count = 4 * k; ; count *= 4) {
+      const found = search(count);
+      const groups = new Map<string, SearchResult>();
+      for (const result of found) {
+        const { measures, checksum } = store.entry(store.slotOf(result.id)!);
+        const geometry = measures?.geometryHash ?? `${checksum} ${result.distance}`;
+        if (!groups.get(geometry)?.copies!.push(result.id)) groups.set(geometry, { ...result, copies: [] });
+      }
+      const folded = [...groups.values()].slice(0, k);
+      if (found.length < count || (folded.length === k && found.at(-1)!.distance > folded[k - 1].distance))
+        return folded;
     }
-    const folded = [...groups.values()];
-    const complete = folded.length > k && folded.at(-1)!.distance !== folded[k - 1].distance;
-    if (complete || found.length < count) return folded.slice(0, k);
   }
 }

@@ -1,13 +1,13 @@
 // Finding shapes by what people type: a part of a name, a relative path, or the ending of an id.
-import { realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve, sep } from 'node:path';
 import { checkInteger } from '../../engine/check.js';
 import { OctomatchError } from '../../engine/errors.js';
 import { quote } from '../../engine/formats/reader.js';
+import { idOfPath } from '../ingest/model-input.js';
 import type { Entry } from '../store/entry.js';
 import { decodeRecord, keyOf } from '../store/record.js';
 import type { Store } from '../store/store.js';
 import { badArgument, checkObject, checkText } from './arguments.js';
+import { ambiguous, Endings, folded } from './endings.js';
 
 export interface ListOptions {
   offset?: number;
@@ -27,10 +27,6 @@ export interface Page {
 
 /** A key shorter than this is the id itself; see `keyOf`. */
 const WHOLE_KEY = 1024;
-const SHOWN_CANDIDATES = 5;
-
-/** The form in which ids and typed text are compared. */
-export const folded = (text: string): string => text.normalize().toLowerCase().replaceAll(sep, '/');
 
 export function notFound(id: string): OctomatchError {
   return new OctomatchError('NOT_FOUND', `no shape has the id ${quote(id, 300)}`);
@@ -52,25 +48,12 @@ export function entryAt(store: Store, slot: number): Entry {
   return { id, ...(measures && { measures }), ...(source && { source }), ...(metadata && { metadata }) };
 }
 
-/** A path with its links followed, as far as it exists: the file may be gone, or lie inside an archive. */
-export function realPathOf(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    const absolute = resolve(path);
-    const folder = dirname(absolute);
-    return folder === absolute ? absolute : join(realPathOf(folder), basename(absolute));
-  }
-}
-
-const nameOf = (path: string): string => path.slice(path.lastIndexOf('/') + 1);
-
 /** The ids of one generation. They are read only when a whole id or a path does not settle the question. */
 export class Names {
   private readonly store: Store;
   private all: string[] | undefined;
   private allFolded: string[] | undefined;
-  private byName: Map<string, string[]> | undefined;
+  private endings: Endings | undefined;
   private lastFound: { find: string; ids: string[] } | undefined;
 
   constructor(store: Store) {
@@ -94,17 +77,12 @@ export class Names {
   /** The id that a person means: the id itself, a path to its file, or whole folders and the name that end it. */
   resolve(typed: string): string {
     if (this.store.slotOf(checkText('the id', typed)) !== undefined) return typed;
-    const path = realPathOf(typed.slice(0, 4096));
-    if (typed.length <= 4096 && this.store.slotOf(path) !== undefined) return path;
-    const candidates = this.endingIn(typed);
+    const path = idOfPath(typed);
+    if (this.store.slotOf(path) !== undefined) return path;
+    // Letter case counts here, since `remove` acts on the answer.
+    const candidates = (this.endings ??= new Endings(this.ids)).of(typed);
     if (candidates.length === 1) return candidates[0];
-    if (candidates.length === 0) throw notFound(typed);
-    const shown = candidates.slice(0, SHOWN_CANDIDATES).map((id) => quote(id, 300));
-    if (candidates.length > shown.length) shown.push('...');
-    throw new OctomatchError(
-      'INVALID_ARGUMENT',
-      `${quote(typed, 300)} is the ending of ${candidates.length} ids; expected one of ${shown.join(', ')}`,
-    );
+    throw candidates.length === 0 ? notFound(typed) : ambiguous(typed, candidates);
   }
 
   private get ids(): string[] {
@@ -119,19 +97,5 @@ export class Names {
       this.lastFound = { find, ids };
     }
     return this.lastFound.ids;
-  }
-
-  private endingIn(typed: string): string[] {
-    // Letter case counts here, since `remove` acts on the answer.
-    const plain = (text: string): string => text.normalize().replaceAll(sep, '/');
-    if (!this.byName) {
-      this.byName = new Map();
-      for (const id of this.ids) {
-        const name = nameOf(plain(id));
-        if (!this.byName.get(name)?.push(id)) this.byName.set(name, [id]);
-      }
-    }
-    const ending = `/${plain(typed)}`;
-    return this.byName.get(nameOf(ending))?.filter((id) => `/${plain(id)}`.endsWith(ending)) ?? [];
   }
 }

@@ -1,11 +1,18 @@
 import { createRequire } from 'node:module';
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
+import { idOfPath } from '../ingest/model-input.js';
 import { checkText } from './arguments.js';
-import { folded, realPathOf } from './names.js';
+import { folded } from './endings.js';
+
+/** Ids are real paths, so the folders of an absolute pattern, or of one that begins with `./`, are made so too. */
+function anchored(pattern: string): string {
+  const [, folders, rest] = /^((?:\.{0,2}\/)(?:[^*?{]*(?:\/|$))?)(.*)$/s.exec(pattern) ?? [];
+  return folders ? join(idOfPath(folders), rest) : pattern;
+}
 
 function matcherOf(pattern: string): (id: string) => boolean {
   const picomatch = createRequire(import.meta.url)('picomatch') as typeof import('picomatch');
-  const path = folded(/^\.\.?[/\\]/.test(pattern) ? realPathOf(pattern) : pattern).replace(/(?<=.)\/$/, '');
+  const path = folded(anchored(pattern)).replace(/(?<=.)\/$/, '');
   // Only stars, question marks and braces are special: brackets and parentheses are common in file names.
   const glob = path.replace(/[[\]()!+@|"\\]/g, '\\$&');
   const ending = isAbsolute(path) ? glob : `**/${glob}`;

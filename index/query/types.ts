@@ -81,6 +81,9 @@ export interface SearchResult {
   otherUnits?: true;
 }
 
-/** What came of one query in a batch. */
-export type Answer =
-  { results: SearchResult[]; error?: undefined } | { results?: undefined; error: OctomatchError };
+/** The results of one query in a batch, with the query's own dimensions. */
+export interface Found extends Pick<SearchResult, 'extents' | 'unit'> {
+  results: SearchResult[];
+}
+
+export type Answer = (Found & { error?: undefined }) | { results?: undefined; error: OctomatchError };

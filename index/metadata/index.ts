@@ -1,0 +1,1 @@
+export { attachMetadata, type AttachOptions, type AttachReport } from './attach.js';
