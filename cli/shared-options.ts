@@ -17,7 +17,11 @@ export const MATCHING = {
   }),
 };
 
-export const PROFILE = { profile: text('The descriptors to use') };
+export const PROFILE = {
+  profile: text(
+    'The descriptors: fused (the default), dsr, dbd, sil, rsh, sr, st, sc, density or a .json file',
+  ),
+};
 
 export const UNIT = { units: choice('The unit of files that state none', Object.keys(UNITS) as Unit[]) };
 

@@ -1,9 +1,10 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { OctomatchError } from '../../engine/errors.js';
+import { normalised } from '../../engine/geometry/vectors.js';
 import type { Mesh, Vector3 } from '../../engine/mesh.js';
 import type { DemoModel } from './models.js';
-import { cross, minus, normalize, times } from './solids.js';
+import { normalOf, times } from './solids.js';
 
 /** Marks a folder as the demo's own. */
 const MARKER = '.octomatch-demo';
@@ -19,7 +20,7 @@ function toStl(mesh: Mesh): Uint8Array {
   view.setUint32(80, count, true);
   for (let i = 0; i < count; i++) {
     const [a, b, c] = [0, 1, 2].map((corner) => cornerOf(mesh, 3 * i + corner));
-    const values = [...normalize(cross(minus(b, a), minus(c, a))), ...a, ...b, ...c];
+    const values = [...normalised(normalOf(a, b, c)), ...a, ...b, ...c];
     values.forEach((value, k) => view.setFloat32(84 + 50 * i + 4 * k, value, true));
   }
   return new Uint8Array(view.buffer);

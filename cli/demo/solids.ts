@@ -1,5 +1,6 @@
 // Just enough modelling for the demo. Each solid is closed and wound outwards, as a slicer expects.
 import earcut from 'earcut';
+import { cross, dot, mix, normalised } from '../../engine/geometry/vectors.js';
 import type { Vector3 } from '../../engine/mesh.js';
 
 export type Point2 = [number, number];
@@ -24,25 +25,15 @@ export function circle(radius: number, sides: number = 24, centre?: Point2): Poi
   return times(sides, (i) => polar(radius, (TURN * i) / sides, centre));
 }
 
-export const minus = (a: Vector3, b: Vector3): Vector3 => [a[0] - b[0], a[1] - b[1], a[2] - b[2]];
+const minus = (a: Vector3, b: Vector3): Vector3 => mix(a, 1, b, -1);
 
-export function cross(a: Vector3, b: Vector3): Vector3 {
-  return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
-}
-
-export function normalize([x, y, z]: Vector3): Vector3 {
-  const length = Math.hypot(x, y, z);
-  return [x / length, y / length, z / length];
-}
+/** A triangle's normal, twice as long as its area. */
+export const normalOf = (a: Vector3, b: Vector3, c: Vector3): Vector3 => cross(minus(b, a), minus(c, a));
 
 /** Drops the triangles that collapse at a pole, and turns the solid right side out. */
 function finish(triangles: Solid): Solid {
-  const solid = triangles.filter(([a, b, c]) => Math.hypot(...cross(minus(b, a), minus(c, a))) > 1e-9);
-  let volume = 0;
-  for (const [a, b, c] of solid) {
-    const [x, y, z] = cross(b, c);
-    volume += a[0] * x + a[1] * y + a[2] * z;
-  }
+  const solid = triangles.filter(([a, b, c]) => Math.hypot(...normalOf(a, b, c)) > 1e-9);
+  const volume = solid.reduce((sum, [a, b, c]) => sum + dot(a, cross(b, c)), 0);
   return volume < 0 ? solid.map(([a, b, c]) => [a, c, b]) : solid;
 }
 
@@ -114,9 +105,9 @@ export function tube(
   const ringsOf = (size: number): Vector3[][] =>
     path.map((centre, i) => {
       const heading = minus(path[i + 1] ?? centre, path[i - 1] ?? centre);
-      const u = normalize(cross(heading, up));
-      const v = normalize(cross(heading, u));
-      return circle(size, sides).map(([x, y]) => centre.map((c, k) => c + x * u[k] + y * v[k]) as Vector3);
+      const u = normalised(cross(heading, up));
+      const v = normalised(cross(heading, u));
+      return circle(size, sides).map(([x, y]) => mix(centre, 1, mix(u, x, v, y), 1));
     });
   const [outer, inner] = [ringsOf(radius), ringsOf(bore)];
   return loft([inner[0], ...outer, ...inner.toReversed()]);

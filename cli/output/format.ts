@@ -1,4 +1,5 @@
 // Numbers for people. They read the same in every locale, and need none loaded.
+import type { Matching } from '../../engine/profile.js';
 
 /** `12,345` */
 export function formatCount(count: number): string {
@@ -27,9 +28,14 @@ export function formatPercent(fraction: number, decimals: number = 1): string {
 }
 
 /** `40 x 20 x 5.5 mm` */
-export function formatSize(extents: readonly number[], unit?: string): string {
+export function formatSize(extents: readonly number[], unit?: string | null): string {
   const size = extents.map((extent) => formatNumber(extent, 3)).join(' x ');
   return unit ? `${size} ${unit}` : size;
+}
+
+/** `--parts 6 --local-weight 1.3` */
+export function formatMatching({ parts, localWeight }: Matching): string {
+  return `--parts ${parts} --local-weight ${localWeight}`;
 }
 
 /** `532 B`, `12.3 MB` */
