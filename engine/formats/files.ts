@@ -25,8 +25,8 @@ export async function loadMesh(
 }
 
 /** The bytes of a regular file within the size limit. Every error begins with the path. */
-export function readModelFile(path: string): Promise<Uint8Array> {
-  return naming(path, readRegularFile(path));
+export function readModelFile(path: string | Buffer): Promise<Uint8Array> {
+  return naming(path.toString(), readRegularFile(path));
 }
 
 /** Reads the files that the model at `path` names, if they lie inside `root` once links are followed. */
@@ -50,7 +50,7 @@ function checkInside(root: string, path: string): void {
   }
 }
 
-async function readRegularFile(path: string): Promise<Uint8Array> {
+async function readRegularFile(path: string | Buffer): Promise<Uint8Array> {
   // Opening a FIFO would otherwise wait for a writer.
   const file = await open(path, constants.O_RDONLY | constants.O_NONBLOCK);
   try {
@@ -74,10 +74,13 @@ async function naming(name: string, reading: Promise<Uint8Array>): Promise<Uint8
   try {
     return await reading;
   } catch (cause) {
-    if (cause instanceof OctomatchError) throw new OctomatchError(cause.code, `${name}: ${cause.message}`);
-    const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
-    throw new OctomatchError('UNREADABLE_FILE', `${name}: cannot be read: ${reason ?? messageOf(cause)}`, {
-      cause,
-    });
+    const { code, message } = cause instanceof OctomatchError ? cause : unreadable(cause);
+    throw new OctomatchError(code, `${name}: ${message}`, { cause });
   }
+}
+
+/** A failure of the file system, in the system's words and without the path. */
+export function unreadable(cause: unknown): OctomatchError {
+  const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
+  return new OctomatchError('UNREADABLE_FILE', `cannot be read: ${reason ?? messageOf(cause)}`, { cause });
 }

@@ -40,6 +40,20 @@ test(
   STEP.replace('(4.,1.,0.)', '(4.,x,0.)'),
   /damaged|could not/,
 );
+test(
+  'STEP that lost a whole face is refused',
+  isRefused,
+  'a.stp',
+  STEP.replace(/.*FACE_SURFACE.*\n/, ''),
+  /uses entity #\d+, and lacks it/,
+);
+test(
+  'STEP may have a loose end in a style',
+  hasArea,
+  'a.stp',
+  withEntities("STYLED_ITEM('',(#9999),#1)"),
+  26,
+);
 test('text that is not STEP is refused', isRefused, 'a.stp', 'solid a\n', /expected "ISO-10303-21"/);
 test(
   'a STEP assembly that contains itself is refused',
@@ -85,4 +99,25 @@ test(
   IGES.replaceAll('     128', '     416'),
   /other files/,
   'UNSUPPORTED_FORMAT',
+);
+test(
+  'IGES whose directory does not match its data is refused',
+  isRefused,
+  'a.igs',
+  IGES.replace('128,', '126,'),
+  /record 1 does not match/,
+);
+test(
+  'IGES with letters among its coordinates is refused',
+  isRefused,
+  'a.igs',
+  IGES.replace('3.,2.', 'x.,2.'),
+  /record 3 has letters/,
+);
+test(
+  'STEP with a broken entity is refused',
+  isRefused,
+  'a.stp',
+  STEP.replace('.METRE.));', ''),
+  /incomplete/,
 );
