@@ -25,6 +25,8 @@ export {
   type SignatureValues,
 } from '../engine/signature.js';
 export * from './exchange/index.js';
+export * from './compare/index.js';
+export * from './duplicates/index.js';
 export type { UpdateOptions } from './filter/update.js';
 export type { CreateOptions, OpenOptions } from './open-store.js';
 export type { JobOptions, Progress } from './progress.js';
