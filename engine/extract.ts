@@ -3,7 +3,8 @@ import { DESCRIPTORS, type DescriptorName } from './descriptors/index.js';
 import { OctomatchError } from './errors.js';
 import { geometryHash } from './geometry/geometry-hash.js';
 import { mapOctants } from './geometry/octants.js';
-import { POSE_REVISION, poseSurface, withPosedSurface } from './geometry/pose.js';
+import { POSE_REVISION, poseSurface, withPosedSurface, type Pose } from './geometry/pose.js';
+import { stretchSurface } from './geometry/stretch.js';
 import type { Surface } from './kernels/surface.js';
 import { surfaceArea, type Mesh, type Vector3 } from './mesh.js';
 import type { Profile, Segment } from './profile.js';
@@ -52,23 +53,34 @@ function describerOf(profile: Profile, segment: Segment): Describe {
   return describe;
 }
 
-function describeBlock(surface: Surface, block: Describe[]): ArrayLike<number>[] {
-  return block.map((describe) => surface.scoped(() => describe(surface)));
+/** Describes a posed surface. Segments with the same `stretch` parameter share one stretched copy. */
+function blockDescriber(
+  profile: Profile,
+  block: Segment[],
+): (surface: Surface, pose: Pose) => ArrayLike<number>[] {
+  const describers = block.map((segment) => describerOf(profile, segment));
+  return (surface, { eigenvalues }) =>
+    surface.scoped(() => {
+      const copies = new Map([[0, surface]]);
+      return block.map(({ parameters }, i) => {
+        const strength = Number(parameters.stretch ?? 0);
+        const copy = copies.get(strength) ?? stretchSurface(surface, eigenvalues, strength);
+        copies.set(strength, copy);
+        return copy.scoped(() => describers[i](copy));
+      });
+    });
 }
 
 /** A mesh's signature and measures. The same mesh and profile always give the same bytes. */
 export function extractShape(mesh: Mesh, profile: Profile): Shape {
   checkExtractable(profile);
-  const global = profile.global.map((segment) => describerOf(profile, segment));
-  const local = profile.fragment.map((segment) => describerOf(profile, segment));
-  return withPosedSurface(mesh, (surface, { extents, eigenvalues, radius }) => {
-    const describeFragment = (fragment: Surface): ArrayLike<number>[] => {
-      poseSurface(fragment);
-      return describeBlock(fragment, local);
-    };
-    const fragments = local.length > 0 ? mapOctants(surface, describeFragment) : [];
+  const describeWhole = blockDescriber(profile, profile.global);
+  const describeFragment = blockDescriber(profile, profile.fragment);
+  return withPosedSurface(mesh, (surface, pose) => {
+    const { extents, eigenvalues, radius } = pose;
+    const fragments = mapOctants(surface, (fragment) => describeFragment(fragment, poseSurface(fragment)));
     return {
-      signature: packSignature(profile, [describeBlock(surface, global), ...fragments]),
+      signature: packSignature(profile, [describeWhole(surface, pose), ...fragments]),
       measures: {
         triangles: mesh.indices.length / 3,
         area: surfaceArea(mesh),

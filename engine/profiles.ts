@@ -3,7 +3,6 @@ import { DESCRIPTORS, type DescriptorName } from './descriptors/index.js';
 import { OctomatchError } from './errors.js';
 import { POSE_REVISION } from './geometry/pose.js';
 import type { Bandwidths } from './kernels/gauss.js';
-import type { Feature } from './kernels/observations.js';
 import type { Profile, Segment } from './profile.js';
 
 type ParametersOf<Name extends DescriptorName> = Parameters<(typeof DESCRIPTORS)[Name]['size']>[0];
@@ -40,29 +39,40 @@ const evenlySpaced = (first: number, last: number, count: number): number[] =>
 
 const RSH = segment('rsh', { rays: 64, degrees: 16, pole: 0 });
 
-const dsrBlock = (flipless: boolean): Segment[] =>
-  weightedBySize([
-    segment('dbd', { side: 128, limit: 5, flipless }),
-    segment('sil', { rays: 256, frequencies: 50 }),
-    RSH,
-  ]);
+const DSR = weightedBySize([
+  segment('dbd', { side: 128, limit: 5, flipless: false }),
+  segment('sil', { rays: 256, frequencies: 50 }),
+  RSH,
+]);
 
-const DENSITIES: Record<Feature, { magnitudes: number[]; bandwidths: Bandwidths }> = {
+type PaperFeature = 'sr' | 'st' | 'sc';
+
+const DENSITIES: Record<PaperFeature, { magnitudes: number[]; bandwidths: Bandwidths }> = {
   sr: { magnitudes: evenlySpaced(0.25, 2, 8), bandwidths: [0.35, 0.25, 0.2, 0.2] },
   st: { magnitudes: evenlySpaced(0.06, 1.3, 8), bandwidths: [0.2, 0.25, 0.35, 0.15] },
   sc: { magnitudes: evenlySpaced(0.25, 2, 8), bandwidths: [0.15, 0.25, 0.2, 0.2] },
 };
 
-function densityProfile(name: string, features: Feature[]): Profile {
+function densityProfile(name: string, features: PaperFeature[]): Profile {
   const block = features.map((feature) =>
     segment(feature, { sampling: 'simpson', ...DENSITIES[feature] }, 1 / features.length),
   );
   return paperProfile(name, block);
 }
 
-function anyPoseDensity(feature: Feature, magnitudes: number[], width: number, weight: number): Segment {
-  const bandwidths: Bandwidths = [0.25, 0.25, 0.25, width];
-  return { ...segment(feature, { sampling: 'even', magnitudes, bandwidths }, weight), anyPose: true };
+/** The segment, taken on the stretched surface; see `stretchSurface`. */
+const stretched = (part: Segment): Segment => ({ ...part, parameters: { ...part.parameters, stretch: 0.7 } });
+
+function anyPoseDensity(
+  name: 'sr' | 'st' | 'sa' | 'sv',
+  magnitudes: number[],
+  width: number,
+  weight: number,
+): Segment {
+  return {
+    ...stretched(segment(name, { magnitudes, bandwidths: [0.25, 0.25, 0.25, width] }, weight)),
+    anyPose: true,
+  };
 }
 
 const FUSED: Profile = {
@@ -70,11 +80,19 @@ const FUSED: Profile = {
   revision: POSE_REVISION,
   power: 0.7,
   global: [
-    ...dsrBlock(true),
-    anyPoseDensity('sr', evenlySpaced(0.375, 1.875, 4), 0.24, 0.55),
-    anyPoseDensity('st', evenlySpaced(0.15, 1.2, 4), 0.175, 0.55),
+    stretched(segment('dbd', { side: 64, limit: 6, flipless: true }, 0.5)),
+    segment('sil', { rays: 128, frequencies: 16 }, 0.3),
+    segment('rsh', { rays: 64, degrees: 15, pole: 0 }, 0.4),
+    anyPoseDensity('sr', [0.65, 1.65], 0.35, 0.55),
+    anyPoseDensity('st', [0.5], 1, 0.3),
+    anyPoseDensity('sa', [0.25, 0.8], 0.2, 0.55),
+    anyPoseDensity('sv', [0, 0.55, 1.1], 0.28, 0.8),
   ],
-  fragment: dsrBlock(true),
+  fragment: [
+    stretched(segment('dbd', { side: 64, limit: 5, flipless: true }, 0.5)),
+    segment('sil', { rays: 64, frequencies: 16 }, 0.25),
+    segment('rsh', { rays: 32, degrees: 8, pole: 0 }, 0.25),
+  ],
   parts: 6,
   localWeight: 1.3,
 };
@@ -84,9 +102,9 @@ const PROFILES: Profile[] = [
   paperProfile('dbd', [segment('dbd', { side: 128, limit: 8, flipless: false })]),
   paperProfile('sil', [segment('sil', { rays: 256, frequencies: 100 })]),
   paperProfile('rsh', [RSH]),
-  paperProfile('dsr', dsrBlock(false)),
+  paperProfile('dsr', DSR),
   ...['sr', 'st', 'sc', 'sr+st', 'sr+sc', 'st+sc'].map((name) =>
-    densityProfile(name, name.split('+') as Feature[]),
+    densityProfile(name, name.split('+') as PaperFeature[]),
   ),
   densityProfile('density', ['sr', 'st', 'sc']),
 ];

@@ -3,15 +3,18 @@
 import { sphereDirections } from '../geometry/directions.js';
 import { sampleSurface } from '../geometry/sampling.js';
 import { scaled } from '../geometry/vectors.js';
+import { visibleTangentPlanes } from '../geometry/visible.js';
 import { gaussTransform, type Bandwidths } from '../kernels/gauss.js';
-import type { Feature, Sampling } from '../kernels/observations.js';
+import type { Feature, Observations, Sampling } from '../kernels/observations.js';
+import type { Surface } from '../kernels/surface.js';
 import type { Vector3 } from '../mesh.js';
 import type { Descriptor } from './descriptor.js';
 import { scottBandwidths } from './scott.js';
 
 export type DensityParameters = {
-  sampling: Sampling;
-  /** The targets' magnitudes, a multiple of four in number. */
+  /** Left out for `sv`, which is sampled by its pixels. */
+  sampling?: Sampling;
+  /** The targets' magnitudes. */
   magnitudes: number[];
   /** `mesh` takes them from each surface by Scott's rule. */
   bandwidths: Bandwidths | 'mesh';
@@ -24,14 +27,21 @@ function ballPoints(): Vector3[] {
   );
 }
 
-function density(feature: Feature, points: Vector3[]): Descriptor<DensityParameters> {
+type Observe = (surface: Surface, sampling?: Sampling) => Observations;
+
+const feature =
+  (name: Feature): Observe =>
+  (surface, sampling = 'even') =>
+    sampleSurface(surface, name, sampling);
+
+function density(observe: Observe, points: Vector3[]): Descriptor<DensityParameters> {
   return {
     revision: 1,
     size: ({ magnitudes }) => magnitudes.length * points.length,
     prepare({ sampling, magnitudes, bandwidths }) {
       const fixed = bandwidths === 'mesh' ? undefined : gaussTransform(magnitudes, points, bandwidths);
       return (surface) => {
-        const observations = sampleSurface(surface, feature, sampling);
+        const observations = observe(surface, sampling);
         return (fixed ?? gaussTransform(magnitudes, points, scottBandwidths(observations)))(observations);
       };
     },
@@ -39,8 +49,12 @@ function density(feature: Feature, points: Vector3[]): Descriptor<DensityParamet
 }
 
 /** Radial: a point's distance and direction from the centre. */
-export const sr = density('sr', sphereDirections(2));
+export const sr = density(feature('sr'), sphereDirections(2));
 /** Tangent plane: its distance from the centre and its normal. */
-export const st = density('st', sphereDirections(2));
+export const st = density(feature('st'), sphereDirections(2));
 /** Cross product: a point's distance, and its direction crossed with its normal. */
-export const sc = density('sc', ballPoints());
+export const sc = density(feature('sc'), ballPoints());
+/** Alignment, not in the paper: a point's direction, and the cosine between that and its normal. */
+export const sa = density(feature('sa'), sphereDirections(2));
+/** Visible, not in the paper: the tangent planes that can be seen from outside. */
+export const sv = density(visibleTangentPlanes, sphereDirections(2));

@@ -14,7 +14,7 @@ const SLIVER = 1e-4;
  */
 export function mapOctants<T>(surface: Surface, work: (fragment: Surface) => T): (T | undefined)[] {
   const split = (part: Surface, axis: number): (T | undefined)[] => {
-    if (axis < 0) return [part.moments().area > SLIVER * surface.area ? work(part) : undefined];
+    if (axis < 0) return [part.area > SLIVER * surface.area ? work(part) : undefined];
     return ([1, -1] as const).flatMap((side) =>
       part.scoped(() => split(part.clip(axis, side, IN_PLANE), axis - 1)),
     );

@@ -30,16 +30,19 @@ const EQUAL = 0.03;
 /** An integral of x|x| within this share of that of x squared is zero, which counts as positive. */
 const BALANCED = 1e-4;
 
+const scaledAxes = (axes: Matrix3, scale: number): Matrix3 =>
+  axes.map((axis) => scaled(axis, scale)) as Matrix3;
+
 /** Brings a surface into its pose, in place, and gives that pose in the surface's former coordinates. */
 export function poseSurface(surface: Surface): Pose {
   const { centroid, covariance } = surface.moments();
   const { axes: principal, eigenvalues } = principalAxes(covariance);
   const variance = eigenvalues[0] + eigenvalues[1] + eigenvalues[2];
-  surface.transform(centroid, principal, 1 / Math.sqrt(variance));
+  surface.transform(centroid, scaledAxes(principal, 1 / Math.sqrt(variance)));
 
   let axes = principal;
   const turn = (turned: Matrix3, scale: number = 1): void => {
-    surface.transform(ORIGIN, turned, scale);
+    surface.transform(ORIGIN, scaledAxes(turned, scale));
     axes = turned.map((axis) => fromAxes(axes, axis)) as Matrix3;
   };
   const [firstTwo, lastTwo] = [0, 1].map((i) => eigenvalues[i + 1] > (1 - EQUAL) * eigenvalues[i]);

@@ -6,6 +6,7 @@
 // most (1/3)^2 / 8 of the kernel's peak along each of the three axes.
 import type { Vector3 } from '../mesh.js';
 import { Kernel } from './kernel.js';
+import { roundUp } from './matrix.js';
 import { OBSERVATION_FLOATS, type Observations } from './observations.js';
 import { allocateFloats, scoped } from './workspace.js';
 
@@ -35,7 +36,7 @@ let shared: Kernel<Exports> | undefined;
 
 /**
  * Prepares to sum weight x exp(-|offset / bandwidths|^2 / 2) over observations, at each magnitude with each
- * point. The sums come as one ring of points a magnitude. Both lists must be multiples of four long.
+ * point. The sums come as one ring of points a magnitude. The points must be a multiple of four in number.
  */
 export function gaussTransform(
   magnitudes: number[],
@@ -53,14 +54,16 @@ export function gaussTransform(
       }
     }
   });
-  const rings = magnitudes.length;
+  const rings = roundUp(magnitudes.length, 4);
+  const padded = new Float32Array(rings);
+  padded.set(magnitudes);
   const nodes = (cells[0] + 1) * (cells[1] + 1) * (cells[2] + 1);
 
   return (observations) => {
     const kernel = (shared ??= new Kernel<Exports>('gauss'));
     return scoped(kernel, () => {
       const sizes = kernel.copyIn(new Float32Array([...cells, 1]));
-      const centres = kernel.copyIn(new Float32Array(magnitudes));
+      const centres = kernel.copyIn(padded);
       const grid = allocateFloats(kernel, nodes * rings);
       observations((batch) =>
         scoped(kernel, () => {
@@ -70,7 +73,7 @@ export function gaussTransform(
       );
       const out = allocateFloats(kernel, rings * points.length);
       kernel.exports.gather(grid, sizes, rings, kernel.copyIn(factors), points.length, out);
-      return kernel.view(Float32Array, out, rings * points.length).slice();
+      return kernel.view(Float32Array, out, magnitudes.length * points.length).slice();
     });
   };
 }

@@ -5,11 +5,11 @@ export const OBSERVATION_FLOATS = 5;
 export const MAGNITUDE = 3;
 export const WEIGHT = 4;
 
-const FEATURES = ['sr', 'st', 'sc'] as const;
+const FEATURES = ['sr', 'st', 'sc', 'sa'] as const;
 const SAMPLINGS = ['simpson', 'barycentre', 'even'] as const;
 const CAPACITY = 12288;
 
-/** The density paper's radial, tangent-plane and cross-product features. */
+/** The density paper's radial, tangent-plane and cross-product features, and the radial alignment. */
 export type Feature = (typeof FEATURES)[number];
 /** One observation a triangle, as a nine-point average or at its barycentre; or evenly spread points. */
 export type Sampling = (typeof SAMPLINGS)[number];

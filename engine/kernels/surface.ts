@@ -10,7 +10,6 @@ const BATCH = 4096;
 export type Matrix3 = [Vector3, Vector3, Vector3];
 
 export interface Moments {
-  area: number;
   centroid: Vector3;
   covariance: Matrix3;
 }
@@ -26,8 +25,7 @@ export class Surface {
   /** The bounding box, as of the last `transform`. */
   low: Vector3 = [0, 0, 0];
   high: Vector3 = [0, 0, 0];
-  /** As of the last `moments`, and kept up by `transform`. */
-  area: number = 0;
+  private knownArea?: number;
 
   private constructor(
     readonly workspace: Workspace,
@@ -51,12 +49,16 @@ export class Surface {
     return scoped(this.workspace, work);
   }
 
+  get area(): number {
+    return (this.knownArea ??= this.workspace.exports.integrateArea(this.address, this.count));
+  }
+
   moments(): Moments {
     return this.scoped(() => {
       const out = this.workspace.allocate(104);
       this.workspace.exports.integrateMoments(this.address, this.count, out);
       const sums = this.workspace.view(Float64Array, out, 13);
-      const area = (this.area = sums[12]);
+      const area = sums[12];
       const [x, y, z] = [sums[0] / area, sums[1] / area, sums[2] / area];
       const [xy, yz, zx] = [sums[8] / area - x * y, sums[9] / area - y * z, sums[10] / area - z * x];
       const covariance: Matrix3 = [
@@ -64,7 +66,7 @@ export class Surface {
         [xy, sums[5] / area - y * y, yz],
         [zx, yz, sums[6] / area - z * z],
       ];
-      return { area, centroid: [x, y, z], covariance };
+      return { centroid: [x, y, z], covariance };
     });
   }
 
@@ -81,18 +83,14 @@ export class Surface {
     });
   }
 
-  /** Takes each corner's coordinates along the unit `axes` from `origin`, times `scale`, in place. */
-  transform(origin: Vector3, axes: Matrix3, scale: number): void {
-    this.scoped(() => {
-      const frame = allocateFloats(this.workspace, 24);
-      const floats = this.workspace.view(Float32Array, frame, 24);
-      floats.set(origin);
-      for (let i = 0; i < 3; i++) for (let j = 0; j < 3; j++) floats[4 + 4 * j + i] = axes[i][j] * scale;
-      this.workspace.exports.transform(this.address, this.count, frame, frame + 64);
-      this.low = [floats[16], floats[17], floats[18]];
-      this.high = [floats[20], floats[21], floats[22]];
-      this.area *= scale * scale;
-    });
+  /** Replaces each corner by its dot products with the `axes`, taken from `origin`. */
+  transform(origin: Vector3, axes: Matrix3): void {
+    this.transformTo(this, origin, axes);
+  }
+
+  /** The same, as a new surface. */
+  transformed(origin: Vector3, axes: Matrix3): Surface {
+    return this.transformTo(Surface.allocate(this.workspace, this.count), origin, axes);
   }
 
   /** A new surface: the part on one side of a coordinate plane, with the faces that lie in the plane. */
@@ -114,6 +112,7 @@ export class Surface {
   harmonics(axis: number, orders: number): Harmonics {
     return this.scoped(() => {
       const { exports } = this.workspace;
+      const { area } = this;
       const reach = exports.reachAround(this.address, this.count, axis);
       const out = this.workspace.allocate(64 * orders);
       const sums = this.workspace.view(Float32Array, out, 16 * orders);
@@ -124,8 +123,8 @@ export class Surface {
         exports.addHarmonics(address, count, axis, reach, orders, out);
         for (let i = 0; i < sums.length; i++) {
           const [order, part] = [(i >> 4) + 1, 2 * (i >> 4) + ((i >> 2) & 1)];
-          if (i & 8) normals[part] += sums[i] / this.area;
-          else positions[part] += (2 * sums[i]) / ((order + 1) * (order + 2) * this.area);
+          if (i & 8) normals[part] += sums[i] / area;
+          else positions[part] += (2 * sums[i]) / ((order + 1) * (order + 2) * area);
         }
       }
       return { positions, normals };
@@ -135,6 +134,20 @@ export class Surface {
   /** The address of a triangle, for the wrappers in this folder. */
   addressOf(triangle: number): number {
     return this.address + triangle * TRIANGLE_BYTES;
+  }
+
+  private transformTo(target: Surface, origin: Vector3, axes: Matrix3): Surface {
+    return this.scoped(() => {
+      const frame = allocateFloats(this.workspace, 24);
+      const floats = this.workspace.view(Float32Array, frame, 24);
+      floats.set(origin);
+      for (let i = 0; i < 3; i++) for (let j = 0; j < 3; j++) floats[4 + 4 * j + i] = axes[i][j];
+      this.workspace.exports.transform(this.address, this.count, frame, target.address, frame + 64);
+      target.low = [floats[16], floats[17], floats[18]];
+      target.high = [floats[20], floats[21], floats[22]];
+      target.knownArea = undefined;
+      return target;
+    });
   }
 
   private *batches(): Generator<[address: number, count: number]> {

@@ -9,16 +9,24 @@ export interface DepthView {
   back: Matrix;
 }
 
+const reachesOf = ({ low, high }: Surface): number[] =>
+  high.map((value, axis) => Math.max(value, -low[axis]));
+
+/** The width of a pixel of `depthViews`. */
+export const pixelSize = (surface: Surface, side: number): number =>
+  (2 * Math.max(...reachesOf(surface))) / side;
+
 /**
  * The views along x, y and z, on the smallest centred cube that holds the surface, `side` pixels wide.
  * A pixel holds the surface's height above the far face, in pixels, and 0 where there is none.
  * Rows run along the earlier of the two remaining axes.
  */
 export function depthViews(surface: Surface, side: number): DepthView[] {
-  const { workspace, low, high } = surface;
-  const reaches = high.map((value, axis) => Math.max(value, -low[axis]));
-  const scale = side / 2 / Math.max(...reaches);
-  const sizes = reaches.map((reach) => Math.min(side, roundUp(2 * reach * scale + 1, TILE_COLUMNS)));
+  const { workspace } = surface;
+  const scale = 1 / pixelSize(surface, side);
+  const sizes = reachesOf(surface).map((reach) =>
+    Math.min(side, roundUp(2 * reach * scale + 1, TILE_COLUMNS)),
+  );
   const [nx, ny, nz] = sizes;
   const origins = workspace.copyIn(new Float32Array([...sizes.map((size) => (size - 1) / 2), 0]));
   const counts = workspace.copyIn(new Int32Array([...sizes, 0]));

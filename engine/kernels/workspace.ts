@@ -8,6 +8,7 @@ export type Workspace = Kernel<
     | 'addHarmonics'
     | 'castRays'
     | 'clip'
+    | 'integrateArea'
     | 'integrateMoments'
     | 'integrateSkew'
     | 'multiply'

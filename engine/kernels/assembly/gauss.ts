@@ -45,9 +45,9 @@ export function spread(
     const index = i32x4.trunc_sat_f32x4_s(cell);
     const node =
       grid +
-      i32x4.extract_lane(index, 0) * xStride +
-      i32x4.extract_lane(index, 1) * yStride +
-      i32x4.extract_lane(index, 2) * zStride;
+      <usize>i32x4.extract_lane(index, 0) * xStride +
+      <usize>i32x4.extract_lane(index, 1) * yStride +
+      <usize>i32x4.extract_lane(index, 2) * zStride;
     for (let ring: usize = 0; ring < zStride; ring += 16) {
       const offset = sub(v128.load(magnitudes + ring), v128.load32_splat(at, 12));
       const value = mul(exp2(mul(mul(offset, offset), exponent)), v128.load32_splat(at, 16));
@@ -84,7 +84,7 @@ export function gather(
     for (let y = ys; y < zs; y += row) {
       for (let z = zs; z < end; z += row) {
         for (let ring = 0; ring < rings; ring += 4, node += 16) {
-          if (v128.any_true(v128.load(node))) addNode(node, x, y, z, row, out + ring * row);
+          if (v128.any_true(v128.load(node))) addNode(node, x, y, z, row, out + row * ring);
         }
       }
     }

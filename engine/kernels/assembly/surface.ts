@@ -3,6 +3,6 @@ export { clip } from './surface/clip';
 export { renderDepth } from './surface/depth';
 export { addHarmonics, reachAround } from './surface/harmonics';
 export { multiply } from './surface/matrix';
-export { integrateMoments, integrateSkew, transform } from './surface/moments';
+export { integrateArea, integrateMoments, integrateSkew, transform } from './surface/moments';
 export { observe, observationsWritten } from './surface/observations';
 export { castRays, traceOutlines } from './surface/rays';

@@ -15,7 +15,7 @@ export function multiply(a: usize, b: usize, out: usize, rows: i32, inner: i32, 
         right2 = left0,
         right3 = left0;
       let fromB = b + 4 * column;
-      for (let fromA = a + row * aStride, end = fromA + aStride; fromA < end; fromA += 4, fromB += stride) {
+      for (let fromA = a + aStride * row, end = fromA + aStride; fromA < end; fromA += 4, fromB += stride) {
         const left = v128.load(fromB);
         const right = v128.load(fromB, 16);
         let factor = v128.load32_splat(fromA);
@@ -31,7 +31,7 @@ export function multiply(a: usize, b: usize, out: usize, rows: i32, inner: i32, 
         left3 = add(left3, mul(factor, left));
         right3 = add(right3, mul(factor, right));
       }
-      const tile = out + row * stride + 4 * column;
+      const tile = out + stride * row + 4 * column;
       storeRow(tile, left0, right0);
       storeRow(tile + stride, left1, right1);
       storeRow(tile + 2 * stride, left2, right2);

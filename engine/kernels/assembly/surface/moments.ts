@@ -15,6 +15,17 @@ import {
   zOf,
 } from './vectors';
 
+function areaOf(triangle: usize): f32 {
+  const a = v128.load(triangle);
+  return length(cross(sub(v128.load(triangle, 16), a), sub(v128.load(triangle, 32), a))) / 2;
+}
+
+export function integrateArea(triangles: usize, count: i32): f64 {
+  let sum = 0.0;
+  for (let t = triangles; count > 0; count--, t += TRIANGLE) sum += areaOf(t);
+  return sum;
+}
+
 function xy(corner: usize): v128 {
   return f64x2.promote_low_f32x4(v128.load64_zero(corner));
 }
@@ -34,8 +45,7 @@ function zx(corner: usize): v128 {
 export function integrateMoments(triangles: usize, count: i32, out: usize): void {
   memory.fill(out, 0, 104);
   for (let t = triangles; count > 0; count--, t += TRIANGLE) {
-    const a = v128.load(t);
-    const area = <f64>length(cross(sub(v128.load(t, 16), a), sub(v128.load(t, 32), a))) / 2;
+    const area = <f64>areaOf(t);
     addMoments(out, area, xy(t), xy(t + 16), xy(t + 32), yz(t), yz(t + 16), yz(t + 32));
     addMoments(out + 16, area, zx(t), zx(t + 16), zx(t + 32), xy(t), xy(t + 16), xy(t + 32));
     store<f64>(out, load<f64>(out, 96) + area, 96);
@@ -82,26 +92,26 @@ export function integrateSkew(triangles: usize, count: i32, out: usize): void {
     const across = least(p, splat(0));
     const square = mul(across, across);
     const tip = mul(square, div(square, most(mul(sub(p, q), sub(p, r)), splat(1e-20))));
-    const sixthOfArea = splat(length(cross(sub(b, a), sub(c, a))) / 12);
+    const sixthOfArea = splat(areaOf(t) / 6);
     addTo(out, v128.xor(mul(sub(whole, add(tip, tip)), sixthOfArea), sign));
   }
 }
 
 /**
- * Maps each corner in place. `frame` holds the new origin, then the images of the three unit vectors.
+ * Maps each corner to `out`, which may be the same place. `frame` holds the new origin, then the images of the three unit vectors.
  * Writes the lowest and the highest corner of the new bounding box.
  */
-export function transform(triangles: usize, count: i32, frame: usize, bounds: usize): void {
+export function transform(triangles: usize, count: i32, frame: usize, out: usize, bounds: usize): void {
   const origin = v128.load(frame);
   const x = v128.load(frame, 16);
   const y = v128.load(frame, 32);
   const z = v128.load(frame, 48);
   let low = splat(Infinity);
   let high = splat(-Infinity);
-  for (let at = triangles, corners = 3 * count; corners > 0; corners--, at += 16) {
+  for (let at = triangles, corners = 3 * count; corners > 0; corners--, at += 16, out += 16) {
     const p = sub(v128.load(at), origin);
     const moved = add(add(mul(x, splat(xOf(p))), mul(y, splat(yOf(p)))), mul(z, splat(zOf(p))));
-    v128.store(at, moved);
+    v128.store(out, moved);
     low = least(low, moved);
     high = most(high, moved);
   }

@@ -5,6 +5,7 @@ import { add, cross, dot, length, mul, splat, sub, TRIANGLE } from './vectors';
 // In the order of the wrapper's lists.
 const RADIAL = 0;
 const TANGENT = 1;
+const ALIGNMENT = 3;
 const SIMPSON = 0;
 const BARYCENTRE = 1;
 
@@ -23,6 +24,7 @@ function featureAt(feature: i32, point: v128, normal: v128): v128 {
   if (feature == TANGENT) return f32x4.replace_lane(normal, 3, abs(dot(point, normal)));
   const radius = length(point);
   const direction = mul(point, splat(1 / (radius + 1e-12)));
+  if (feature == ALIGNMENT) return f32x4.replace_lane(direction, 3, abs(dot(direction, normal)));
   return f32x4.replace_lane(feature == RADIAL ? direction : cross(direction, normal), 3, radius);
 }
 
@@ -128,7 +130,9 @@ export function observe(
     if (area == 0) continue;
     const normal = mul(product, splat(0.5 / area));
     const outward: f32 =
-      feature == RADIAL ? 1 : min<f32>(max<f32>(0.5 + dot(a, normal) / (2 * THROUGH_CENTRE), 0), 1);
+      feature == RADIAL || feature == ALIGNMENT
+        ? 1
+        : min<f32>(max<f32>(0.5 + dot(a, normal) / (2 * THROUGH_CENTRE), 0), 1);
     if (outward > 0) observeTriangle(t, feature, sampling, spacing, normal, area * outward);
     if (outward < 1) observeTriangle(t, feature, sampling, spacing, f32x4.neg(normal), area * (1 - outward));
   }
