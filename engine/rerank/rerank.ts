@@ -1,38 +1,47 @@
-export interface Neighbour {
-  slot: number;
-  /** The exact distance. */
-  distance: number;
-}
+import { diffuse } from './diffusion.js';
+import { graphAround, NEIGHBOURS } from './graph.js';
+import type { Neighbour, Neighbourhoods } from './neighbourhoods.js';
 
-/** All that re-ranking knows of a collection. Each list is nearest first, and short only if the shapes run out. */
-export interface Neighbourhoods {
-  /** The query's nearest, without `self`. Only these can be results, so filters belong here. */
-  nearest(count: number): Neighbour[];
-  /** A stored shape's own nearest, without that shape. */
-  neighboursOf(slot: number, count: number): Neighbour[];
-  /** The query's slot, if it is stored. Its neighbours' lists are then read as if it were not. */
-  self?: number;
-}
+export type { Neighbour, Neighbourhoods };
 
 export interface Reranked extends Neighbour {
   /** Smaller ranks first. It means nothing outside this one ranking. */
   score: number;
 }
 
-const POOL = 100;
-const NEIGHBOURS = 10;
+/** How many of the query's nearest are re-ordered, at one lookup each. The rest follow by distance. */
+export const POOL = 150;
 
-/** The k best results by the collection's own neighbourhoods, best first. */
+/** No lookup asks for more neighbours than this. */
+export const LONGEST_LOOKUP = NEIGHBOURS + 1;
+
+/** Where less than about this much arrives, the distance decides. */
+const FAINT = 1e-4;
+
+/**
+ * The k best results by the collection's own neighbourhoods, best first. A score is the distance, divided by
+ * more the better the shape is connected to the query. Copies of the query stay first, and the first results
+ * are the same for any k.
+ */
 export function rerank(collection: Neighbourhoods, k: number): Reranked[] {
-  const candidates = collection.nearest(Math.max(k, POOL));
-  const pool = candidates.slice(0, POOL).map(({ slot, distance }) => {
-    const own = collection
-      .neighboursOf(slot, NEIGHBOURS + 1)
-      .filter((other) => other.slot !== collection.self);
-    const near = [distance, ...own.slice(0, NEIGHBOURS).map((other) => other.distance)];
-    const scale = Math.sqrt(near.reduce((sum, value) => sum + value) / near.length);
-    return { slot, distance, score: distance && distance / (distance + scale) };
-  });
-  const rest = candidates.slice(POOL).map(({ slot, distance }) => ({ slot, distance, score: 1 + distance }));
-  return [...pool.sort((a, b) => a.score - b.score), ...rest].slice(0, k);
+  const candidates = collection.nearest(Math.max(k, POOL + 1));
+  // Shapes at one distance are all in the pool or all out, so that their ids decide nothing.
+  const edge = candidates[POOL]?.distance ?? Infinity;
+  const graph = graphAround(
+    collection,
+    candidates.filter(({ distance }) => distance < edge),
+  );
+  const reached = diffuse(graph);
+  reached[0] = Math.max(...reached);
+  return candidates
+    .map(({ slot, distance }) => {
+      const node = graph.nodeOf.get(slot);
+      return {
+        slot,
+        distance,
+        score: node === undefined ? distance : distance / (1 + reached[node] / FAINT),
+      };
+    })
+    .sort((a, b) => a.score - b.score)
+    .slice(0, k);
 }
