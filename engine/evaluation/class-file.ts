@@ -3,6 +3,7 @@
 //   PSB 1
 //   <classes> <models>
 //   <name> <parent> <count>     then that many model ids; and so on for each class
+import { OctomatchError } from '../errors.js';
 import { invalidFile, quote } from '../formats/reader.js';
 import { utf8Of } from '../formats/text-scanner.js';
 
@@ -15,6 +16,9 @@ export interface ListedClass {
 /** PSB's name for the class of models that belong to none. */
 export const MISCELLANEOUS = '-1';
 
+/** Room for a million models. */
+const MAX_BYTES = 16 * 2 ** 20;
+
 interface Word {
   text: string;
   line: number;
@@ -25,6 +29,12 @@ export const normalId = (id: string): string => id.replace(/^0+(?=\d+$)/, '');
 
 /** The classes that hold models, in the file's order. A model counts for the class that lists it, not for its parents. */
 export function parseClassFile(bytes: Uint8Array): ListedClass[] {
+  if (bytes.length > MAX_BYTES) {
+    throw new OctomatchError(
+      'LIMIT_EXCEEDED',
+      `it has ${bytes.length} bytes; the limit for a class file is ${MAX_BYTES}`,
+    );
+  }
   const words: Word[] = utf8Of(Buffer.from(bytes))
     .toString()
     .split(/\r\n?|\n/)

@@ -17,6 +17,9 @@ export interface RetrievalMeasures {
 
 export const MEASURE_NAMES = ['nn', 'firstTier', 'secondTier', 'e', 'dcg'] as const;
 
+/** What tables call them, in the same order. */
+export const MEASURE_TITLES = ['NN', 'First tier', 'Second tier', 'E', 'DCG'];
+
 /** The recalls at which precision is given: 0.05 to 1. */
 export const RECALL_LEVELS = Array.from({ length: 20 }, (_, i) => (i + 1) / 20);
 

@@ -10,14 +10,20 @@ import {
 /** The label of a shape that is ranked, but has no class and is never a query. */
 export const UNCLASSIFIED = -1;
 
-export interface QueryQuality extends RetrievalMeasures {
-  precisions: number[];
-}
-
 /** Means over queries, each counting once whatever the size of its class. */
 export interface Quality extends RetrievalMeasures {
   queries: number;
   precisionRecall: { recall: number; precision: number }[];
+}
+
+/** Sums over some queries, which add up across classes and threads. */
+export interface Tally {
+  queries: number;
+  /** In the order of `MEASURE_NAMES`. */
+  measures: number[];
+  /** For each recall level, the sum of the precisions and how many queries had one there. */
+  precisions: number[];
+  known: number[];
 }
 
 /** The shapes that can be queries: those with a classmate to find. */
@@ -29,24 +35,35 @@ export function queriesOf(labels: ArrayLike<number>): number[] {
 }
 
 /** How good one query's ranking is. `scores` has one for each shape, and smaller ranks first. */
-export function judgeQuery(
-  scores: ArrayLike<number>,
-  labels: ArrayLike<number>,
-  query: number,
-): QueryQuality {
+export function judgeQuery(scores: ArrayLike<number>, labels: ArrayLike<number>, query: number): Tally {
   const ranks = classmateRanks(scores, labels, query);
-  return { ...measuresOf(ranks, labels.length - 1), precisions: precisionsOf(ranks) };
+  const measures = measuresOf(ranks, labels.length - 1);
+  const precisions = precisionsOf(ranks);
+  return {
+    queries: 1,
+    measures: MEASURE_NAMES.map((name) => measures[name]),
+    precisions: precisions.map((precision) => precision || 0),
+    known: precisions.map((precision) => (Number.isNaN(precision) ? 0 : 1)),
+  };
 }
 
-const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+export function addTallies(a: Tally | undefined, b: Tally): Tally {
+  if (!a) return b;
+  const add = (key: 'measures' | 'precisions' | 'known'): number[] => a[key].map((sum, i) => sum + b[key][i]);
+  return {
+    queries: a.queries + b.queries,
+    measures: add('measures'),
+    precisions: add('precisions'),
+    known: add('known'),
+  };
+}
 
-export function meanQuality(queries: QueryQuality[]): Quality {
-  const measures = MEASURE_NAMES.map((name) => [name, mean(queries.map((query) => query[name]))]);
-  const precisionRecall = RECALL_LEVELS.flatMap((recall, level) => {
-    const known = queries.map(({ precisions }) => precisions[level]).filter((value) => !Number.isNaN(value));
-    return known.length > 0 ? [{ recall, precision: mean(known) }] : [];
-  });
-  return { ...(Object.fromEntries(measures) as RetrievalMeasures), queries: queries.length, precisionRecall };
+export function qualityOf({ queries, measures, precisions, known }: Tally): Quality {
+  const means = MEASURE_NAMES.map((name, i) => [name, measures[i] / queries]);
+  const precisionRecall = RECALL_LEVELS.flatMap((recall, i) =>
+    known[i] > 0 ? [{ recall, precision: precisions[i] / known[i] }] : [],
+  );
+  return { ...(Object.fromEntries(means) as RetrievalMeasures), queries, precisionRecall };
 }
 
 /**
@@ -59,5 +76,6 @@ export function judgeRanking(
   labels: ArrayLike<number>,
   scoresOf: (query: number) => ArrayLike<number>,
 ): Quality {
-  return meanQuality(queriesOf(labels).map((query) => judgeQuery(scoresOf(query), labels, query)));
+  const tallies = queriesOf(labels).map((query) => judgeQuery(scoresOf(query), labels, query));
+  return qualityOf(tallies.reduce(addTallies));
 }
