@@ -2,6 +2,7 @@ import type { OctomatchError } from '../../engine/errors.js';
 import { quote } from '../../engine/formats/reader.js';
 import { invalid } from '../exchange/files.js';
 import { badArgument, checkFlag, checkText } from '../query/arguments.js';
+import { comparable } from '../query/conditions.js';
 import { ambiguous } from '../query/endings.js';
 import type { ShapeIndex } from '../shape-index.js';
 import { Locator } from './locator.js';
@@ -52,7 +53,10 @@ export async function attachMetadata(
     const { values, keys, skipped } = collect(sheet, column, locator);
     for (const [id, given] of values) {
       const entry = store.entry(store.slotOf(id)!);
-      const merged = { ...(replace ? {} : entry.metadata), ...Object.fromEntries(given) };
+      // A header whose letter case has changed still replaces its old value.
+      const known = replace ? [] : Object.entries(entry.metadata ?? {});
+      const byKey = new Map([...known, ...given].map((pair) => [comparable(pair[0]), pair]));
+      const merged = Object.fromEntries(byKey.values());
       writer.update(id, {
         ...entry,
         metadata: Object.keys(merged).length > 0 ? checkMetadata(merged) : undefined,

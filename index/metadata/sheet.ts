@@ -5,6 +5,7 @@ import { messageOf } from '../../engine/errors.js';
 import { quote } from '../../engine/formats/reader.js';
 import { fileError, invalid } from '../exchange/files.js';
 import { badArgument } from '../query/arguments.js';
+import { comparable } from '../query/conditions.js';
 
 export interface Row {
   /** Where the row ends in the file, from 1. */
@@ -90,7 +91,8 @@ function splitHeader(path: string, all: Row[]): Sheet {
   if (at < 0)
     throw invalid(path, 'it has no table; expected a header, a column of file names and one of values');
   const header = all[at].cells;
-  const repeated = header.find((name, i) => name !== '' && header.indexOf(name) < i);
+  const keys = header.map(comparable);
+  const repeated = header.find((_, i) => keys[i] !== '' && keys.indexOf(keys[i]) < i);
   if (repeated) throw invalid(path, `the header on line ${all[at].line} has ${quote(repeated)} twice`);
   const rows = all.slice(at + 1).filter(({ cells }) => cells.some((cell, i) => cell !== header[i]));
   return { header, rows };

@@ -1,6 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { MetadataValue } from '../store/entry.js';
 import type { Store } from '../store/store.js';
+import { comparable } from './conditions.js';
 
 /** How many metadata keys are held in memory. */
 const KEPT_COLUMNS = 8;
@@ -45,13 +46,16 @@ export class Catalogue {
     return (this.knownSizes = sizes);
   }
 
-  /** Each shape's value for one metadata key. */
+  /** Each shape's value for one metadata key, in any letter case. */
   values(key: string): (MetadataValue | undefined)[] {
     const known = this.columns.get(key);
     if (known) return known;
     const values = new Array<MetadataValue | undefined>(this.store.state.slots);
+    const wanted = comparable(key);
     for (const [slot, { metadata }] of this.store.entries()) {
-      if (metadata && Object.hasOwn(metadata, key)) values[slot] = metadata[key];
+      if (!metadata) continue;
+      const own = Object.hasOwn(metadata, key) ? key : Object.keys(metadata).find((k) => comparable(k) === wanted);
+      if (own !== undefined) values[slot] = metadata[own];
     }
     this.columns.set(key, values);
     return values;

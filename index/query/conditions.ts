@@ -18,17 +18,14 @@ const isScalar = (value: unknown): value is Scalar => ['string', 'number', 'bool
 /** NaN unless the value is a number, or text that spells one. */
 export function numberIn(value: unknown): number {
   if (typeof value === 'number') return value;
-  return typeof value === 'string' && /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(value)
-    ? Number(value)
-    : NaN;
+  const text = typeof value === 'string' ? value.normalize('NFKC') : '';
+  return /^[-+]?(\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text) : NaN;
 }
 
-/** The form in which values are compared. Leading zeros are kept, since part 007 is not part 7. */
-function comparable(value: Scalar): string {
-  const text = String(value);
-  return /^-?\d+\.\d*0$/.test(text)
-    ? text.replace(/0+$/, '').replace(/\.$/, '')
-    : text.normalize().toLowerCase();
+/** The form in which keys and values are compared. Digits alone stay text, since part 007 is not part 7. */
+export function comparable(value: Scalar): string {
+  const text = String(value).normalize('NFKC').toLowerCase();
+  return /\.|e[-+]/.test(text) && Number.isFinite(numberIn(text)) ? String(Number(text)) : text;
 }
 
 /** A shape whose value is a list, such as tags, passes if any item does. */
@@ -59,7 +56,7 @@ function testOf(name: string, test: string, operand: unknown): Test {
   return anyItem((value) => {
     const number = numberIn(value);
     // "n/a" is no number and fails. "1,234" or "12 kg" is one that we cannot read, and must not fail unseen.
-    if (Number.isNaN(number) && typeof value === 'string' && /\d/.test(value)) {
+    if (Number.isNaN(number) && typeof value === 'string' && /\p{Nd}/u.test(value)) {
       throw badArgument(`a shape's value for ${name}`, value, 'a plain number such as 1234.5');
     }
     return BOUNDS[test as keyof typeof BOUNDS](number, bound);
