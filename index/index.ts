@@ -36,3 +36,4 @@ export { ShapeIndex, type IndexInfo } from './shape-index.js';
 export type { Entry, Metadata, MetadataValue } from './store/entry.js';
 export * from './ingest/index.js';
 export * from './metadata/index.js';
+export * from './evaluate/index.js';

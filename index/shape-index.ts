@@ -18,7 +18,15 @@ import { entryAt, Names, notFound, type ListOptions, type Page } from './query/n
 import { perGeneration } from './query/per-generation.js';
 import { settle } from './query/settings.js';
 import { checkQuery, isSubject } from './query/subject.js';
-import type { Answer, ExtractOptions, Model, Query, SearchOptions, SearchResult } from './query/types.js';
+import type {
+  Answer,
+  BatchOptions,
+  ExtractOptions,
+  Model,
+  Query,
+  SearchOptions,
+  SearchResult,
+} from './query/types.js';
 import { Searcher } from './search/searcher.js';
 import type { Entry, Metadata } from './store/entry.js';
 import { FORMAT_VERSION, type Store } from './store/store.js';
@@ -105,7 +113,7 @@ export class ShapeIndex {
   }
 
   /** Searches with each query, on all cores. A query that fails gives its error, and stops no other. */
-  async searchMany(queries: readonly Query[], options: SearchOptions & JobOptions = {}): Promise<Answer[]> {
+  async searchMany(queries: readonly Query[], options: BatchOptions = {}): Promise<Answer[]> {
     return searchMany(this, this.finder, checkList('queries', queries), options);
   }
 

@@ -26,10 +26,8 @@ function sizeOf({ extents, unit }: Pick<SearchResult, 'extents' | 'unit'>): stri
   return extents ? formatSize(extents, unit ?? undefined) : '';
 }
 
-function notesOn(result: SearchResult): string {
-  const { copies = [], otherUnits } = result;
+function notesOn({ copies = [], otherUnits }: SearchResult): string {
   const notes = [
-    isPoor(result) && 'poor match',
     copies.length > 0 && `+${counted(copies.length, 'copy', 'copies')}`,
     otherUnits && 'probably other units',
   ];

@@ -6,6 +6,7 @@ import { OctomatchError } from '../../engine/errors.js';
 import { bytesOf } from '../../engine/kernels/kernel.js';
 import { FRAGMENTS } from '../../engine/profile.js';
 import { signatureValues } from '../../engine/signature.js';
+import { createPace } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { checkText } from '../query/arguments.js';
 import { idsInOrder } from '../query/names.js';
@@ -13,7 +14,6 @@ import type { ShapeIndex } from '../shape-index.js';
 import type { Store } from '../store/store.js';
 import { fileError, FILES } from './files.js';
 import { npyHeader } from './npy.js';
-import { pause } from './pace.js';
 import { blockSize } from './vector-profile.js';
 
 export interface ExportReport {
@@ -82,6 +82,7 @@ async function writeAll(store: Store, outputs: Outputs, options: JobOptions): Pr
   for (const [output, header] of headers(0)) await output.writeFile(header);
   await outputs.ids.writeFile('[');
 
+  const pace = createPace(options);
   let exported = 0;
   for (let ids = nextIds(store, batch); ids.length > 0; ids = nextIds(store, batch, ids.at(-1))) {
     let entries = '';
@@ -100,7 +101,7 @@ async function writeAll(store: Store, outputs: Outputs, options: JobOptions): Pr
       outputs.entries.writeFile(entries),
     ]);
     exported += ids.length;
-    await pause(options, 'exporting', exported, Math.max(exported, store.state.count));
+    await pace({ stage: 'exporting', done: exported, total: Math.max(exported, store.state.count) });
   }
 
   for (const [output, header] of headers(exported)) await output.write(header, 0, header.length, 0);

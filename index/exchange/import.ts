@@ -4,6 +4,7 @@ import { crc32 } from 'node:zlib';
 import { bytesOf } from '../../engine/kernels/kernel.js';
 import { layoutOf } from '../../engine/layout.js';
 import type { Signature } from '../../engine/signature.js';
+import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { ShapeIndex } from '../shape-index.js';
 import type { Entry, StoredEntry } from '../store/entry.js';
@@ -12,7 +13,6 @@ import type { Store } from '../store/store.js';
 import { readEntries } from './entries-file.js';
 import { FILES, invalid } from './files.js';
 import { openSignatures, type SignatureFolder } from './open-signatures.js';
-import { forEachPaced } from './pace.js';
 
 export interface ImportReport {
   /** The rows in the folder: the sum of the next three. */

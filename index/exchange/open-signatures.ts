@@ -4,12 +4,12 @@ import { messageOf, OctomatchError } from '../../engine/errors.js';
 import { quote } from '../../engine/formats/reader.js';
 import { recipeOf, type Profile } from '../../engine/profile.js';
 import { signatureFromValues, type Signature } from '../../engine/signature.js';
+import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { checkText } from '../query/arguments.js';
 import { resolveProfile } from '../resolve-profile.js';
 import { checkId } from '../store/entry.js';
 import { FILES, invalid, readJson } from './files.js';
-import { forEachPaced } from './pace.js';
 import { VectorFiles } from './vector-files.js';
 import { blockSize, holdsVectors, VectorSurvey } from './vector-profile.js';
 

@@ -54,7 +54,9 @@ export class Catalogue {
     const wanted = comparable(key);
     for (const [slot, { metadata }] of this.store.entries()) {
       if (!metadata) continue;
-      const own = Object.hasOwn(metadata, key) ? key : Object.keys(metadata).find((k) => comparable(k) === wanted);
+      const own = Object.hasOwn(metadata, key)
+        ? key
+        : Object.keys(metadata).find((k) => comparable(k) === wanted);
       if (own !== undefined) values[slot] = metadata[own];
     }
     this.columns.set(key, values);

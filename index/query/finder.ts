@@ -1,7 +1,8 @@
 // All that lies between a checked query and the searcher, and between its neighbours and results.
 import { OctomatchError } from '../../engine/errors.js';
+import type { Matching } from '../../engine/profile.js';
 import type { Measures } from '../../engine/shape.js';
-import type { Neighbour, Request } from '../search/request.js';
+import type { Neighbour } from '../search/request.js';
 import type { Searcher } from '../search/searcher.js';
 import type { Store } from '../store/store.js';
 import { readCalibration } from './calibration.js';
@@ -16,11 +17,6 @@ import type { Settings } from './settings.js';
 import { SizeRange } from './size.js';
 import type { Subject } from './subject.js';
 import type { SearchResult } from './types.js';
-
-/** A search that is ready to run. It holds slots, so it lasts only as long as the generation. */
-export interface Plan extends Request {
-  size: SizeRange | undefined;
-}
 
 /** Searches the commit that the store was last refreshed to. */
 export class Finder {
@@ -43,11 +39,16 @@ export class Finder {
     return settings.foldCopies ? this.findFolded(subject, settings) : this.findAll(subject, settings);
   }
 
+  /** Throws if a filter is one that no query could use. */
+  checkFilter(settings: Settings): void {
+    if (settings.match !== undefined || settings.where !== undefined) this.masks().admitting(settings);
+  }
+
   measuresOf(subject: Subject): Measures | undefined {
     return 'id' in subject ? this.store.entry(this.slotOf(subject.id)).measures : subject.measures;
   }
 
-  plan(subject: Subject, settings: Settings): Plan {
+  private findAll(subject: Subject, settings: Settings): SearchResult[] {
     const { store } = this;
     const { k, matching, recall, maxDistance, sizeWithin, match, where } = settings;
     const self = 'id' in subject ? this.slotOf(subject.id) : undefined;
@@ -55,10 +56,12 @@ export class Finder {
     const size = sizeWithin === undefined ? undefined : sizeRange(this.measuresOf(subject), sizeWithin);
     const filtered = size || match !== undefined || where !== undefined;
     const admit = filtered ? this.masks().admitting(settings, size) : undefined;
-    return { signature, k, matching, recall, self, admit, maxDistance, size };
+    const source = settings.rerank ? this.reranker() : this.searcher;
+    const neighbours = source.nearest({ signature, k, matching, recall, self, admit, maxDistance });
+    return this.present(neighbours, matching, size);
   }
 
-  present({ matching, size }: Plan, neighbours: Neighbour[]): SearchResult[] {
+  private present(neighbours: Neighbour[], matching: Matching, size?: SizeRange): SearchResult[] {
     const closeness = this.closeness();
     return neighbours.map(({ slot, distance }) => {
       const { id, measures, metadata } = this.store.entry(slot);
@@ -73,11 +76,6 @@ export class Finder {
       if (size && size.factorFor(result.extents!, 0, result.unit !== null) !== 1) result.otherUnits = true;
       return result;
     });
-  }
-
-  private findAll(subject: Subject, settings: Settings): SearchResult[] {
-    const plan = this.plan(subject, settings);
-    return this.present(plan, (settings.rerank ? this.reranker() : this.searcher).nearest(plan));
   }
 
   private async findFolded(subject: Subject, settings: Settings): Promise<SearchResult[]> {

@@ -19,7 +19,9 @@ interface Candidate {
 }
 
 function measureAlike(a: Measures, b: Measures): boolean {
-  const sameSpreads = a.spreads.every((spread, i) => Math.abs(spread - b.spreads[i]) <= ROUNDING * a.spreads[0]);
+  const sameSpreads = a.spreads.every(
+    (spread, i) => Math.abs(spread - b.spreads[i]) <= ROUNDING * a.spreads[0],
+  );
   return sameSpreads && Math.abs(a.area - b.area) <= 10 * ROUNDING * a.area;
 }
 
@@ -40,10 +42,16 @@ export class CopyFolder {
     try {
       for (let count = 4 * k; ; count *= 4) {
         store.refresh();
-        const found = search(count).map((result) => ({ result, entry: store.entry(store.slotOf(result.id)!) }));
+        const found = search(count).map((result) => ({
+          result,
+          entry: store.entry(store.slotOf(result.id)!),
+        }));
         const folded = await this.group(found, k, pool);
         const farthest = folded.reduce((most, { distance }) => Math.max(most, distance), 0);
-        if (found.length < count || (folded.length === k && found.at(-1)!.result.distance > farthest + slack)) {
+        if (
+          found.length < count ||
+          (folded.length === k && found.at(-1)!.result.distance > farthest + slack)
+        ) {
           return folded;
         }
       }
@@ -59,7 +67,9 @@ export class CopyFolder {
       const { result, entry } = candidate;
       // Vectors have nothing but their signature.
       const geometry = entry.measures?.geometryHash ?? `${entry.checksum} ${result.distance}`;
-      const first = byGeometry.has(geometry) ? byGeometry.get(geometry) : await this.identicalAmong(firsts, entry, pool);
+      const first = byGeometry.has(geometry)
+        ? byGeometry.get(geometry)
+        : await this.identicalAmong(firsts, entry, pool);
       const opens = !first && firsts.length < k;
       byGeometry.set(geometry, opens ? candidate : first);
       first?.result.copies!.push(result.id);
@@ -71,10 +81,15 @@ export class CopyFolder {
     return firsts.map(({ result }) => result);
   }
 
-  private async identicalAmong(firsts: Candidate[], b: StoredEntry, pool: AlignmentPool): Promise<Candidate | undefined> {
+  private async identicalAmong(
+    firsts: Candidate[],
+    b: StoredEntry,
+    pool: AlignmentPool,
+  ): Promise<Candidate | undefined> {
     for (const first of firsts) {
       const a = first.entry;
-      if (!a.source || !b.source || !a.measures || !b.measures || !measureAlike(a.measures, b.measures)) continue;
+      if (!a.source || !b.source || !a.measures || !b.measures || !measureAlike(a.measures, b.measures))
+        continue;
       const key = a.measures.geometryHash + b.measures.geometryHash;
       if (!this.verdicts.has(key)) {
         const { alignment } = await pool.match([a.source, b.source], {});

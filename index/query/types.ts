@@ -4,6 +4,7 @@ import type { MeshInput, Vector3 } from '../../engine/mesh.js';
 import type { Matching } from '../../engine/profile.js';
 import type { Measures } from '../../engine/shape.js';
 import type { Signature, SignatureValues } from '../../engine/signature.js';
+import type { JobOptions } from '../progress.js';
 import type { Metadata } from '../store/entry.js';
 
 /** A model that has still to be extracted. The extension of `name` gives the format of `bytes`. */
@@ -60,6 +61,11 @@ export interface SearchOptions extends Partial<Matching>, FilterOptions, Extract
   maxDistance?: number;
   /** Gives identical copies as one result. */
   foldCopies?: boolean;
+}
+
+export interface BatchOptions extends SearchOptions, JobOptions {
+  /** The most threads that search at once, the calling one included. By default, one a core. */
+  threads?: number;
 }
 
 export interface SearchResult {

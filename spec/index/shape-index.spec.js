@@ -39,7 +39,11 @@ test('a path, bytes, a mesh and both forms of a signature find the same shapes',
   t.teardown(() => index.close());
   const path = join(scratch(), 'l.off');
   writeMesh(path, lPrism());
-  await index.add([{ path, id: 'l', metadata: { rev: 'B' } }, { mesh: box(), id: 'box' }, { mesh: rod(), id: 'rod' }]);
+  await index.add([
+    { path, id: 'l', metadata: { rev: 'B' } },
+    { mesh: box(), id: 'box' },
+    { mesh: rod(), id: 'rod' },
+  ]);
   const expected = await index.search({ path });
   t.like(expected[0], { id: 'l', distance: 0, closeness: 1, unit: null, metadata: { rev: 'B' } });
 
@@ -60,16 +64,38 @@ test('a path, bytes, a mesh and both forms of a signature find the same shapes',
 test('every bad argument gets a coded error', async (t) => {
   const index = await indexOfSignatures(t, plainProfile, signatures.slice(0, 5));
   const id = idOf(0);
-  const queries = [null, 'a', {}, { id: 7 }, { id, path: 'a.stl' }, { bytes: 'x', name: 'a.stl' }, { signature: { words: [] } }];
+  const queries = [
+    null,
+    'a',
+    {},
+    { id: 7 },
+    { id, path: 'a.stl' },
+    { bytes: 'x', name: 'a.stl' },
+    { signature: { words: [] } },
+  ];
   const options = [
     ...[null, { k: 0 }, { k: '3' }, { parts: 9 }, { localWeight: NaN }, { recall: 2 }, { exact: 'no' }],
-    ...[{ maxDistance: -1 }, { units: 'yd' }, { match: 5 }, { match: '!' }, { where: 'a=b' }, { sizeWithin: 0.1 }],
-    ...[{ where: { a: { gt: 1 } } }, { where: { a: { min: '1' } } }, { where: { a: undefined } }, { where: { a: 1n } }],
+    ...[
+      { maxDistance: -1 },
+      { units: 'yd' },
+      { match: 5 },
+      { match: '!' },
+      { where: 'a=b' },
+      { sizeWithin: 0.1 },
+    ],
+    ...[
+      { where: { a: { gt: 1 } } },
+      { where: { a: { min: '1' } } },
+      { where: { a: undefined } },
+      { where: { a: 1n } },
+    ],
   ];
   const calls = [
     ...queries.map((query) => () => index.search(query)),
     ...options.map((given) => () => index.search({ id }, given)),
-    ...[[], { a: NaN }, { a: new Date() }, undefined].map((metadata) => () => index.setMetadata(id, metadata)),
+    ...[[], { a: NaN }, { a: new Date() }, undefined].map(
+      (metadata) => () => index.setMetadata(id, metadata),
+    ),
     () => index.searchMany([{ id }], { match: 5 }),
     () => index.searchMany({ id }),
     () => index.add('a.stl'),
@@ -88,7 +114,10 @@ test('every bad argument gets a coded error', async (t) => {
 test('defaults apply to every search that leaves them out', async (t) => {
   const index = await indexOfSignatures(t, plainProfile, signatures);
   const before = await index.search({ id: idOf(0) }, { parts: 2, localWeight: 0.5 });
-  t.notDeepEqual(idsOf(await index.search({ id: idOf(0) }, { maxDistance: before[3].distance })), idsOf(before.slice(0, 4)));
+  t.notDeepEqual(
+    idsOf(await index.search({ id: idOf(0) }, { maxDistance: before[3].distance })),
+    idsOf(before.slice(0, 4)),
+  );
   await index.setDefaults({ parts: 2 });
   const after = await index.search({ id: idOf(0) }, { maxDistance: before[3].distance });
   t.deepEqual(idsOf(after), idsOf(before.slice(0, 4)));
@@ -96,7 +125,10 @@ test('defaults apply to every search that leaves them out', async (t) => {
 
 test('pages follow the order of ids, and find keeps those with every word', async (t) => {
   const ids = ['b/Lid 2.stl', 'a/lid.stl', 'a/Cafe\u0301.stl', `z/${'x'.repeat(3000)}/lid.obj`];
-  const index = await indexOfEntries(t, ids.map((id) => ({ id })));
+  const index = await indexOfEntries(
+    t,
+    ids.map((id) => ({ id })),
+  );
   t.deepEqual(index.list({ offset: 1, limit: 2 }), { total: 4, entries: [{ id: ids[1] }, { id: ids[0] }] });
   t.deepEqual(index.list({ find: 'LID', offset: 2 }), { total: 3, entries: [{ id: ids[3] }] });
   t.deepEqual(idsOf(index.list({ find: 'a/ café' }).entries), [ids[2]]);
@@ -109,10 +141,16 @@ test('an id may be typed as a path or as an ending that only it has', async (t) 
   const [real, link] = [join(folder, 'real.stl'), join(folder, 'link.stl')];
   writeMesh(real, box());
   symlinkSync(real, link);
-  const index = await indexOfEntries(t, [real, '/m/old/m12.off', '/m/new/m12.off', '/m/m112.off'].map((id) => ({ id })));
+  const index = await indexOfEntries(
+    t,
+    [real, '/m/old/m12.off', '/m/new/m12.off', '/m/m112.off'].map((id) => ({ id })),
+  );
   t.is(index.resolveId(relative('.', link)), real);
   t.is(index.resolveId('new/m12.off'), '/m/new/m12.off');
-  t.throws(() => index.resolveId('m12.off'), { code: 'INVALID_ARGUMENT', message: /new\/m12.off.*old\/m12.off/ });
+  t.throws(() => index.resolveId('m12.off'), {
+    code: 'INVALID_ARGUMENT',
+    message: /new\/m12.off.*old\/m12.off/,
+  });
   t.throws(() => index.resolveId('112.off'), { code: 'NOT_FOUND' });
 });
 
@@ -128,6 +166,8 @@ test('re-ranked results keep exact distances, and do not depend on earlier searc
   await index.remove(removed);
   const fresh = await indexOfSignatures(t, plainProfile, signatures);
   await fresh.remove(removed);
-  const [warm, cold] = await Promise.all([index, fresh].map((each) => each.search(query, { rerank: true, k: 30, exact: true })));
+  const [warm, cold] = await Promise.all(
+    [index, fresh].map((each) => each.search(query, { rerank: true, k: 30, exact: true })),
+  );
   t.deepEqual(warm, cold);
 });

@@ -4,7 +4,15 @@ import { indexOfEntries } from '../../helpers/entries.js';
 import { plainProfile, randomSignature } from '../../helpers/signatures.js';
 
 const signature = randomSignature(plainProfile, 999);
-const measuresOf = (extents, unit) => ({ triangles: 1, area: 1, extents, spreads: extents, radius: 1, unit, geometryHash: '' });
+const measuresOf = (extents, unit) => ({
+  triangles: 1,
+  area: 1,
+  extents,
+  spreads: extents,
+  radius: 1,
+  unit,
+  geometryHash: '',
+});
 
 async function admitted(index, options, measures) {
   const results = await index.search({ signature, measures }, { k: 100, ...options });
@@ -12,8 +20,18 @@ async function admitted(index, options, measures) {
 }
 
 test('a pattern matches the end of a path or a folder in it, in any letter case', async (t) => {
-  const ids = ['/m/.old/Lid.STL', '/m/box (1) [v2].stl', '/m/gears/a.obj', '/m/gears/big/b.stl', '/m/p.zip!/c+d.stl', 'P-1'];
-  const index = await indexOfEntries(t, ids.map((id) => ({ id })));
+  const ids = [
+    '/m/.old/Lid.STL',
+    '/m/box (1) [v2].stl',
+    '/m/gears/a.obj',
+    '/m/gears/big/b.stl',
+    '/m/p.zip!/c+d.stl',
+    'P-1',
+  ];
+  const index = await indexOfEntries(
+    t,
+    ids.map((id) => ({ id })),
+  );
   const cases = [
     ['*.stl', [0, 1, 3, 4]],
     ['gears', [2, 3]],
@@ -25,10 +43,18 @@ test('a pattern matches the end of a path or a folder in it, in any letter case'
     ['box (1) [v2].stl', [1]],
     ['p.zip!/c+?.stl', [4]],
     ['p-*', [5]],
-    [['*.{obj,stl}', '!gears/big', '!.old'], [1, 2, 4]],
+    [
+      ['*.{obj,stl}', '!gears/big', '!.old'],
+      [1, 2, 4],
+    ],
     ['!m', [5]],
   ];
-  for (const [match, expected] of cases) t.deepEqual(await admitted(index, { match }), expected.map((i) => ids[i]), `${match}`);
+  for (const [match, expected] of cases)
+    t.deepEqual(
+      await admitted(index, { match }),
+      expected.map((i) => ids[i]),
+      `${match}`,
+    );
 });
 
 test('conditions compare text, numbers and lists', async (t) => {
@@ -50,20 +76,33 @@ test('conditions compare text, numbers and lists', async (t) => {
     [['tags=y', 'mass>=1'], 'a'],
     ['constructor!=', ''],
   ];
-  for (const [where, expected] of cases) t.deepEqual(await admitted(index, parseFilter({ where })), [...expected], `${where}`);
+  for (const [where, expected] of cases)
+    t.deepEqual(await admitted(index, parseFilter({ where })), [...expected], `${where}`);
   t.deepEqual(await admitted(index, { where: { mass: [3, 1.5] } }), ['a', 'b']);
   await t.throwsAsync(admitted(index, { where: { price: { min: 2 } } }), { message: /'1,234'/ });
 });
 
 test('typed filters that could mean several things are refused', (t) => {
   t.deepEqual([parseFilter({ sizeWithin: '5%' }), parseFilter({})], [{ sizeWithin: 0.05 }, {}]);
-  for (const text of [{ sizeWithin: '5' }, { sizeWithin: '-1%' }, { sizeWithin: '%' }, { where: 'steel' }, { where: 'a<b' }]) {
+  for (const text of [
+    { sizeWithin: '5' },
+    { sizeWithin: '-1%' },
+    { sizeWithin: '%' },
+    { where: 'steel' },
+    { where: 'a<b' },
+  ]) {
     t.throws(() => parseFilter(text), { code: 'INVALID_ARGUMENT' });
   }
 });
 
 test('each dimension must be in range, and only an unknown unit may be inches or metres', async (t) => {
-  const sized = (id, factor, unit, extents = [100, 50, 0]) => ({ id, measures: measuresOf(extents.map((x) => x * factor), unit) });
+  const sized = (id, factor, unit, extents = [100, 50, 0]) => ({
+    id,
+    measures: measuresOf(
+      extents.map((x) => x * factor),
+      unit,
+    ),
+  });
   const index = await indexOfEntries(t, [
     sized('near', 1.04, 'mm'),
     sized('far', 1.06, 'mm'),
@@ -78,7 +117,10 @@ test('each dimension must be in range, and only an unknown unit may be inches or
   t.deepEqual(await search('mm'), ['inches?', 'near', 'rounded']);
   t.deepEqual(await search(null), ['huge?', 'inches?', 'near', 'rounded']);
   const byId = await index.search({ id: 'far' }, { sizeWithin: 0.03, match: '!tiny' });
-  t.deepEqual(byId.map(({ id }) => id), ['near']);
+  t.deepEqual(
+    byId.map(({ id }) => id),
+    ['near'],
+  );
 });
 
 test('a filter gives one mask until the index changes', async (t) => {

@@ -13,7 +13,10 @@ test('hundreds of copies become one result, and there are still k', async (t) =>
   const index = await indexOfSignatures(t, plainProfile, [...distinct, ...Array(300).fill(distinct[0])]);
   const results = await index.search({ signature: distinct[0] }, { k: 5, foldCopies: true });
   t.is(results[0].id, idOf(0));
-  t.deepEqual(results.map(({ copies }) => copies.length), [300, 0, 0, 0, 0]);
+  t.deepEqual(
+    results.map(({ copies }) => copies.length),
+    [300, 0, 0, 0, 0],
+  );
 });
 
 test('turned and re-tessellated copies fold, but not mirrored or rescaled ones, nor any that cannot be checked', async (t) => {
@@ -33,6 +36,11 @@ test('turned and re-tessellated copies fold, but not mirrored or rescaled ones, 
   await index.add(Object.keys(meshes).map((name) => ({ path: join(folder, name) })));
   rmSync(join(folder, 'gone.off'));
   const results = await index.search({ mesh: part }, { foldCopies: true });
-  const groups = results.map(({ id, copies }) => [id, ...copies].map((each) => basename(each)).sort().join(' '));
+  const groups = results.map(({ id, copies }) =>
+    [id, ...copies]
+      .map((each) => basename(each))
+      .sort()
+      .join(' '),
+  );
   t.deepEqual(groups.sort(), ['a.stl copy.stl finer.ply turned.obj', 'gone.off', 'larger.stl', 'left.stl']);
 });

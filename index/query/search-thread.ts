@@ -1,0 +1,56 @@
+import { Worker } from 'node:worker_threads';
+import { messageOf, OctomatchError, type ErrorCode } from '../../engine/errors.js';
+import type { Settings } from './settings.js';
+import type { Subject } from './subject.js';
+import type { Answer, Found } from './types.js';
+
+export interface Setup {
+  path: string;
+  settings: Settings;
+}
+
+/** An error loses its class and its code between threads. */
+export type Fault = { code: ErrorCode; message: string };
+
+/** The answers to one chunk, or what went wrong with all of it. */
+export type Reply = (Found | Fault)[] | Fault;
+
+const errorOf = ({ code, message }: Fault): OctomatchError => new OctomatchError(code, message);
+
+/** A thread that opens an index for reading, and answers chunks of one batch in the order they are sent. */
+export class SearchThread {
+  private readonly worker: Worker;
+  private readonly waiting: ((reply: Reply) => void)[] = [];
+  private readonly ended: Promise<void>;
+  private fault: Fault | undefined;
+
+  constructor(setup: Setup) {
+    // The parent's flags, such as --eval, are not meant for it.
+    this.worker = new Worker(new URL('./search-worker.js', import.meta.url), {
+      workerData: setup,
+      execArgv: [],
+    });
+    this.worker.on('message', (reply: Reply) => this.waiting.shift()?.(reply));
+    this.worker.on('error', (error) => this.fail(messageOf(error)));
+    this.ended = new Promise((resolve) => this.worker.on('exit', () => resolve(this.fail('it ended early'))));
+  }
+
+  async answer(subjects: Subject[]): Promise<Answer[]> {
+    if (this.fault) throw errorOf(this.fault);
+    this.worker.postMessage(subjects);
+    const reply = await new Promise<Reply>((resolve) => this.waiting.push(resolve));
+    if (!Array.isArray(reply)) throw errorOf(reply);
+    return reply.map((each) => ('code' in each ? { error: errorOf(each) } : each));
+  }
+
+  /** Lets the thread close its index first, since one that is cut off would leave a reader behind. */
+  close(): Promise<void> {
+    this.worker.postMessage(null);
+    return this.ended;
+  }
+
+  private fail(reason: string): void {
+    this.fault ??= { code: 'WORKER_FAILED', message: `a search thread failed: ${reason}` };
+    for (const resolve of this.waiting.splice(0)) resolve(this.fault);
+  }
+}
