@@ -77,6 +77,7 @@ export class BinaryValues implements PlyValues {
   endItem(): void {}
 
   hasMore(): boolean {
-    return !isPadding(this.bytes.subarray(this.at));
+    // Many zeros are no padding: they are the rest of an unfinished download, read so far as empty faces.
+    return this.bytes.length - this.at > 8 || !isPadding(this.bytes.subarray(this.at));
   }
 }

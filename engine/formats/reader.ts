@@ -43,3 +43,10 @@ export function isPadding(bytes: Uint8Array): boolean {
 export function unescapeUri(uri: string): string {
   return uri.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }
+
+/** An unfinished download has its full size, with zeros for the blocks that never came. */
+export function checkNoGap(bytes: Buffer, shortestGap: number): void {
+  const at = bytes.indexOf(Buffer.alloc(shortestGap));
+  if (at >= 0)
+    throw invalidFile(`the file is truncated or unfinished: it has a run of zeros from byte ${at}`);
+}

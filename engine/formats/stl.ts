@@ -1,6 +1,6 @@
 import { checkLimit } from './limits.js';
 import { MeshBuilder } from './mesh-builder.js';
-import { invalidFile, isPadding, type RawMesh, viewOf } from './reader.js';
+import { checkNoGap, invalidFile, isPadding, type RawMesh, viewOf } from './reader.js';
 import { TextScanner, utf8Of } from './text-scanner.js';
 
 const HEADER_BYTES = 84;
@@ -20,6 +20,7 @@ const sizeOf = (facets: number): number => HEADER_BYTES + FACET_BYTES * facets;
 function readBinary(bytes: Buffer): RawMesh {
   const facets = countFacets(bytes);
   checkLimit('triangles', facets);
+  checkNoGap(bytes.subarray(0, sizeOf(facets)), 4096);
   const view = viewOf(bytes);
   const positions = new Float64Array(9 * facets);
   for (let facet = 0; facet < facets; facet++) {

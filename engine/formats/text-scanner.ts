@@ -19,7 +19,7 @@ export const LOWER_CASE = 32;
 /** This many digits always fit in a 32-bit integer, which is much faster to build than a double. */
 const INT32_DIGITS = 9;
 const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
-const NOT_FINITE = /^[+-]?(nan|inf|1\.#)/i;
+const NOT_FINITE = /^[+-]?(nan|inf|1\.#[iqs])/i;
 /** A comma that cannot be grouping thousands. */
 const DECIMAL_COMMA = /\s[+-]?(0,\d|\d+,(\d{1,2}|\d{4,})(\s|e)|\d{4,},\d)/i;
 const LONGEST_WORD = 1000;
@@ -141,7 +141,7 @@ export class TextScanner {
       for (; isDigit(byte) && power < 1000; byte = bytes[++at] | 0) power = power * 10 + byte - ZERO;
       exponent += direction * power;
     }
-    if (digits === 0 || !endsWord(byte)) return this.rareNumber();
+    if (digits === 0 || byte > SPACE) return this.rareNumber();
     const value =
       digits <= INT32_DIGITS ? scaleByTen(mantissa, exponent) : longDecimal(bytes, start, end, exponent);
     if (Number.isNaN(value)) return this.rareNumber();
@@ -223,7 +223,7 @@ export class TextScanner {
   private rareNumber(): number {
     if (!this.hasWord()) throw this.unexpected('a number');
     let word = this.peek();
-    if (NOT_FINITE.test(word)) {
+    if (NOT_FINITE.test(this.bytes.toString('latin1', this.at, this.at + 5))) {
       // Scanners mark unused vertices so. One that a face uses is refused with the mesh.
       while (this.byteAt(this.at) > SPACE) this.at++;
       return NaN;

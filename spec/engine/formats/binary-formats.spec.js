@@ -1,6 +1,6 @@
 import test from 'ava';
 import { toPly, toStl } from '../../helpers/mesh-files.js';
-import { lPrism, translate } from '../../helpers/meshes.js';
+import { lPrism, sphere, translate } from '../../helpers/meshes.js';
 import { hasArea, isRefused } from '../../helpers/reading.js';
 
 const edited = (bytes, edit) => Buffer.from(edit(bytes.toString('latin1')), 'latin1');
@@ -69,5 +69,21 @@ test(
   isRefused,
   'a.ply',
   withHeader((header) => header.replace('face 20', 'face 19')),
+  /more data/,
+);
+
+const unfinished = (bytes) => bytes.fill(0, bytes.length - 5000);
+test(
+  'binary STL that is partly downloaded is refused',
+  isRefused,
+  'a.stl',
+  unfinished(toStl(sphere())),
+  /unfinished/,
+);
+test(
+  'binary PLY that is partly downloaded is refused',
+  isRefused,
+  'a.ply',
+  unfinished(toPly(sphere())),
   /more data/,
 );

@@ -122,6 +122,21 @@ test(
 );
 test('OBJ cut inside a face is refused', isRefused, 'a.obj', `${V}f 1 2 3\nf 1 2`, /truncated/);
 test('OBJ with a lost line break is refused', isRefused, 'a.obj', `v 0 0 0 ${V}f 1 2 3\n`, /found "v"/);
+test(
+  'OBJ with a gap of zeros is refused',
+  isRefused,
+  'a.obj',
+  `${V}vn 0${'\0'.repeat(512)}\nf 1 2 3\n`,
+  /unfinished/,
+);
+test(
+  "OBJ with Visual C's spelling of nan is refused",
+  isRefused,
+  'a.obj',
+  `v 0 0 -1.#IND00\n${V}f 1 2 3\n`,
+  /not a finite/,
+  'INVALID_MESH',
+);
 test('OBJ of points alone is refused', isRefused, 'a.obj', V, /only 6 points/);
 test(
   'OBJ with a comma that may group thousands is refused',
