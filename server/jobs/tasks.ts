@@ -42,11 +42,11 @@ export async function fragments({ model, path }: Export): Promise<void> {
 }
 
 export async function compare(
-  { a, b, matching }: { a: Pick<Subject, 'query' | 'model'>; b: string; matching: Partial<library.Matching> },
+  { a, b, options }: { a: Subject; b: string; options: library.CompareOptions },
   index: ShapeIndex,
 ): Promise<Comparison> {
   const first: CompareInput = 'id' in a.query ? a.query : { mesh: await meshOf(a.model!), shape: a.query };
-  return library.compare(first, { id: b }, { ...matching, index, inProcess: true });
+  return library.compare(first, { id: b }, { ...options, index, inProcess: true });
 }
 
 export function duplicates(options: library.MatchOptions, index: ShapeIndex): Promise<DuplicateReport> {

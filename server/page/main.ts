@@ -3,6 +3,7 @@ import { amend, current, go, queryOf } from './address.js';
 import { ApiError, get } from './api.js';
 import { debounced, fill, find } from './dom.js';
 import { acceptFiles } from './files.js';
+import { cancelPictures } from './parts/card.js';
 import { failure, waiting } from './parts/states.js';
 import type { View } from './view.js';
 import { browse } from './views/browse.js';
@@ -28,6 +29,7 @@ function currentView(): keyof typeof VIEWS {
 async function show(view: View): Promise<void> {
   opened.abort();
   const { signal } = (opened = new AbortController());
+  cancelPictures(main);
   main.ariaBusy = 'true';
   try {
     const info = await get<Info>('info', {}, signal);

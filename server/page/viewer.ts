@@ -65,9 +65,9 @@ class Pane {
       geometry.computeBoundingSphere();
       return new Mesh(geometry, new MeshLambertMaterial({ flatShading: true, side: DoubleSide }));
     });
-    const key = new DirectionalLight('white', 2.1);
+    const key = new DirectionalLight('white', 1.8);
     key.position.set(-0.45, 0.66, 0.6);
-    this.lights.add(key, new HemisphereLight('white', '#777', 1.3));
+    this.lights.add(key, new HemisphereLight('white', '#aaa', 1.9));
     this.model.matrixAutoUpdate = false;
     this.scene.add(this.model.add(...this.fragments), this.lights);
   }

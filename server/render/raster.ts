@@ -48,9 +48,9 @@ function lightOn(slopeX: number, slopeY: number): number {
   const towards = 1 / Math.sqrt(slopeX * slopeX + slopeY * slopeY + 1);
   const right = -slopeX * towards;
   const up = slopeY * towards;
-  const key = Math.max(0, -0.45 * right + 0.66 * up + 0.6 * towards);
+  const key = Math.max(0, -0.48 * right + 0.58 * up + 0.66 * towards);
   const fill = Math.max(0, 0.8 * right - 0.1 * up + 0.59 * towards);
-  return Math.min(1, 0.17 + 0.07 * up + 0.74 * key + 0.17 * fill);
+  return Math.min(1, 0.22 + 0.05 * up + 0.72 * key + 0.2 * fill);
 }
 
 /** Draws a mesh orthographically. The time is linear in the triangles and in the pixels they cover. */

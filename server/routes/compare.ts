@@ -11,6 +11,7 @@ const schema = {
     ...subject,
     with: id.describe('The id of the second shape'),
     ...matching,
+    scaled: flag('Bring the second shape to the size of the first before aligning'),
     align: flag('Whether to lay one surface on the other, which reads both files; true by default'),
   }),
   response: json(comparison),
@@ -31,6 +32,10 @@ export function addCompareRoutes(app: App, services: Services): void {
     };
     if (query.align === false)
       return compareSignatures(index.profile, signatureOf(a), signatureOf(b), matching);
-    return lanes.alignments.run('compare', { a, b: b.id, matching }, { signal: departure(reply) });
+    return lanes.alignments.run(
+      'compare',
+      { a, b: b.id, options: { ...matching, scaled: query.scaled } },
+      { signal: departure(reply) },
+    );
   });
 }

@@ -17,21 +17,18 @@ export function thumbnail(subject: Values): HTMLElement {
   return picture;
 }
 
+/** Stops the pictures that are still to come, which would hold the browser's few connections. */
+export function cancelPictures(element: Element): void {
+  for (const image of element.querySelectorAll('.picture:not(.loaded) img')) image.removeAttribute('src');
+}
+
 /** The innermost folders say most, so those before them show only where the style asks for them. */
 export function folderLine(id: string): Child {
   const folders = id.split('/').slice(0, -1);
-  const outer = folders
-    .slice(0, -2)
-    .map((folder) => `${folder}/`)
-    .join('');
-  return (
-    folders.length > 0 &&
-    h(
-      'p',
-      { class: 'folder', title: id },
-      h('bdi', {}, h('span', { class: 'outer' }, outer), folders.slice(-2).join('/')),
-    )
-  );
+  const outer = folders.slice(0, -2).flatMap((folder) => [`${folder}/`, h('wbr')]);
+  const inner = folders.slice(-2).flatMap((folder, i) => (i > 0 ? ['/', h('wbr'), folder] : [folder]));
+  const path = h('bdi', {}, h('span', { class: 'outer' }, ...outer), ...inner);
+  return folders.length > 0 && h('p', { class: 'folder', title: id }, path);
 }
 
 /** A shape in a grid. Its link searches for shapes like it. */

@@ -5,7 +5,7 @@ import { facts } from './facts.js';
 
 /** They differ in lightness as well as hue, and none is near the grey. */
 const COLOURS = ['#4a86d9', '#f0883e', '#2fae8f', '#e8c84a', '#c565b4', '#6fcbee', '#e05561', '#a3c44c'];
-const GREY = '#9a9ea5';
+const GREY = '#aeb2b9';
 
 type Pair = Comparison['pairs'][number];
 
@@ -49,7 +49,10 @@ export function terms({ distance, global, local, localWeight }: Comparison): HTM
 export function fitFacts({ sizeRatio, alignment }: Comparison): HTMLElement {
   return facts([
     ['Size ratio', sizeRatio ? formatMeasure(sizeRatio) : undefined],
-    ['Worst gap', alignment ? `${formatShare(alignment.deviation)} of the diagonal` : undefined],
+    [
+      alignment && alignment.scale !== 1 ? 'Worst gap at equal size' : 'Worst gap',
+      alignment ? `${formatShare(alignment.deviation)} of diagonal` : undefined,
+    ],
     ['Geometry', alignment ? sentence(alignment.match ?? 'different') : 'Not measured'],
   ]);
 }

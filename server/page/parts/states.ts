@@ -1,5 +1,6 @@
 import { ApiError } from '../api.js';
 import { fill, h, type Child } from '../dom.js';
+import { cancelPictures } from './card.js';
 
 export function notice(title: string, ...details: Child[]): HTMLElement {
   return h('div', { class: 'notice', role: 'status' }, h('h2', {}, title), ...details);
@@ -53,6 +54,7 @@ export function loader(
     if (view.aborted) return;
     latest.abort();
     const { signal } = (latest = new AbortController());
+    cancelPictures(element);
     element.ariaBusy = 'true';
     const content = await load(signal).catch((error) => [failure(error)]);
     if (signal.aborted) return;

@@ -14,6 +14,9 @@ import type { Viewer } from '../viewer.js';
 
 const PAIR = [...SUBJECT, 'with'];
 
+/** Past this gap, the closest fit may as well be upside down, so each model stands as its thumbnail shows it. */
+const FITTING = 0.15;
+
 const panel = (title: string, ...children: Child[]): HTMLElement =>
   h('section', { class: 'panel' }, h('h2', {}, title), ...children);
 
@@ -23,13 +26,12 @@ function separation(viewer: Viewer): HTMLElement {
   return h('label', { class: 'field' }, h('span', {}, 'Pull the fragments apart'), input);
 }
 
-/** Unless the two are known to be the same shape, each stands as its thumbnail shows it. */
 function lineUp(
   viewer: Viewer,
-  { match, mirrored, scale, transform }: NonNullable<Comparison['alignment']>,
+  { deviation, mirrored, scale, transform }: NonNullable<Comparison['alignment']>,
 ): HTMLElement {
   const rotation = transform.slice(0, 3).flatMap((row) => row.slice(0, 3).map((value) => value / scale));
-  const box = h('input', { type: 'checkbox', checked: match !== null && !mirrored });
+  const box = h('input', { type: 'checkbox', checked: deviation < FITTING && !mirrored });
   const apply = (): void => viewer.show({ rotation: box.checked ? rotation : undefined });
   box.addEventListener('change', apply);
   apply();
@@ -89,7 +91,7 @@ export const compare: View = async ({ main, info, signal }) => {
   );
 
   async function align(): Promise<void> {
-    const comparison = await get<Comparison>('compare', current(PAIR), signal);
+    const comparison = await get<Comparison>('compare', { ...current(PAIR), scaled: 'true' }, signal);
     fill(fit, fitFacts(comparison));
     if (comparison.alignment) display.append(lineUp(viewer, comparison.alignment));
   }

@@ -62,7 +62,7 @@ function groupSection(group: Group, shown: number = SHOWN_MEMBERS): HTMLElement 
   const section = h(
     'section',
     { class: 'group' },
-    h('h2', {}, nameOf(keep.id), h('span', {}, counted(members.length + 1, 'file'))),
+    h('h2', {}, counted(members.length + 1, 'file')),
     grid([
       fileCard(keep, h('span', { class: 'badge kept' }, 'Keep'), h('span', {}, 'The reference')),
       ...members.slice(0, shown).map((member) => memberCard(member, keep.id)),
@@ -94,7 +94,7 @@ async function report(onProgress: (running: Running) => void, signal: AbortSigna
 }
 
 function contents({ total, groups, unconfirmed }: Finished): Child[] {
-  const doubt = `${counted(unconfirmed, 'shape')} may be a copy but could not be checked, since a file is missing or has changed.`;
+  const doubt = `Possible copies that could not be checked, as a file is missing or has changed: ${formatCount(unconfirmed)}.`;
   return [
     unconfirmed > 0 && h('p', { class: 'remark' }, doubt),
     total === 0 && notice('No duplicates', h('p', {}, 'No two files were found to hold the same geometry.')),
