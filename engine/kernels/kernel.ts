@@ -7,7 +7,10 @@ const HEAP_START = PAGE;
 const ALIGNMENT = 64;
 export const MAX_PAGES = 65536;
 
-type ArrayType<T> = new (buffer: ArrayBuffer, byteOffset: number, length: number) => T;
+interface ArrayType<T> {
+  new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
+  BYTES_PER_ELEMENT: number;
+}
 
 const modules = new Map<string, WebAssembly.Module>();
 
@@ -50,6 +53,11 @@ export class Kernel<Exports> {
     const address = this.allocate(array.byteLength);
     this.view(Uint8Array, address, array.byteLength).set(bytesOf(array));
     return address;
+  }
+
+  /** Allocates an array. */
+  array<T>(type: ArrayType<T>, length: number): T {
+    return this.view(type, this.allocate(length * type.BYTES_PER_ELEMENT), length);
   }
 
   view<T>(type: ArrayType<T>, address: number, length: number): T {

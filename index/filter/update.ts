@@ -1,10 +1,62 @@
+// Decides how much of the filter a change to the collection is worth.
+import { layoutOf } from '../../engine/layout.js';
 import type { JobOptions } from '../progress.js';
 import type { Searcher } from '../search/searcher.js';
+import { slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
+import { manifests, readManifest, storeSummaries, unlessDamaged, type Manifest } from './manifest.js';
+import { Summaries } from './summaries.js';
+import { Summariser, SUMMARY_SIZE } from './summariser.js';
+import { sameMatching } from './tuning.js';
 
 export interface UpdateOptions extends JobOptions {
   /** Rebuilds the projection and the graph even if they are in good order. */
   rebuild?: boolean;
+}
+
+/** Fewer shapes than this are measured one by one as quickly as any filter could pick among them. */
+const LEAST_FILTERED = 256;
+/** Shares of the graph: how large the tail may grow, and how many of its shapes may be gone. */
+const MOST_ADDED = 1 / 32;
+const MOST_GONE = 1 / 8;
+/** So many shapes may wait for their summaries, so that most small adds write nothing here. */
+const MOST_FRESH = 32;
+
+function isOutgrown(store: Store, { summaries, tuning }: Manifest): boolean {
+  const added = slotsWhere(store.stamps, (stamp) => stamp > summaries.generation).length;
+  const gone = summaries.count - (store.state.count - added);
+  return (
+    added > Math.max(LEAST_FILTERED, MOST_ADDED * summaries.count) ||
+    gone > MOST_GONE * summaries.count ||
+    !sameMatching(tuning.matching, store.state.defaults)
+  );
+}
+
+function summariseTail(store: Store): void {
+  store.write((writer) => {
+    const manifest = readManifest(store);
+    if (!manifest) return;
+    const slots = slotsWhere(store.stamps, (stamp) => stamp > manifest.summaries.generation);
+    const summariser = new Summariser(layoutOf(store.profile), manifest.groups);
+    const tail = new Summaries(slots.length);
+    tail.slots.set(slots);
+    slots.forEach((slot, row) =>
+      tail.values.set(summariser.summarise(store.signature(slot).words), row * SUMMARY_SIZE),
+    );
+    manifests(store).set('', {
+      ...manifest,
+      tail: storeSummaries(store, 'tail', tail, store.state.generation),
+    });
+    writer.touch();
+  });
+}
+
+function dropFilter(store: Store): void {
+  store.write((writer) => {
+    store.blobs.clear();
+    manifests(store).delete('');
+    writer.touch();
+  });
 }
 
 /** Brings the filter up to date with the signatures. Searches are right without this, only slower. */
@@ -14,6 +66,16 @@ export async function updateFilter(
   options: UpdateOptions = {},
 ): Promise<void> {
   options.signal?.throwIfAborted();
-  void store;
-  void searcher;
+  const manifest = unlessDamaged(() => readManifest(store.refresh()));
+  const forced = options.rebuild || searcher.filterDamaged;
+  searcher.filterDamaged = false;
+  if (store.state.count < LEAST_FILTERED) {
+    if (manifest || forced) dropFilter(store);
+  } else if (!manifest || forced || isOutgrown(store, manifest)) {
+    const { rebuildFilter } = await import('./rebuild.js');
+    await rebuildFilter(store, options);
+  } else {
+    const { generation } = manifest.tail ?? manifest.summaries;
+    if (slotsWhere(store.stamps, (stamp) => stamp > generation).length > MOST_FRESH) summariseTail(store);
+  }
 }

@@ -21,9 +21,12 @@ export class Blobs {
   }
 
   put(name: string, bytes: Uint8Array): BlobRef {
+    // lmdb cannot take its value from shared memory.
+    const staging = new Uint8Array(CHUNK_BYTES);
     let checksum = 0;
     for (let at = 0; at < bytes.length; at += CHUNK_BYTES) {
-      const chunk = bytes.subarray(at, at + CHUNK_BYTES);
+      const chunk = staging.subarray(0, bytes.length - at);
+      chunk.set(bytes.subarray(at, at + CHUNK_BYTES));
       checksum = crc32(chunk, checksum);
       this.chunks.putSync(keyOf(`${name}\0${at}`), chunk);
     }

@@ -1,5 +1,5 @@
 // A slot's stamp is the generation that wrote its signature, or 0 while the slot is free. Whatever is derived
-// from a signature keeps its stamp, and holds for as long as the two agree.
+// from the signatures records the generation that it saw, and so can tell which slots have changed since.
 import { bytesOf } from '../../engine/kernels/kernel.js';
 import type { Environment } from './environment.js';
 import { damaged, viewOf } from './record.js';
@@ -43,4 +43,15 @@ export function writeStamps(environment: Environment, changes: Map<number, numbe
     chunk[PER_CHUNK] = checksumOf(chunk);
     environment.stamps.putSync(number, bytesOf(chunk));
   }
+}
+
+/** Whether something made from a slot at `generation` still describes the shape in it. */
+export const holds = (stamp: number, generation: number): boolean => stamp !== 0 && stamp <= generation;
+
+/** The slots in use that pass a test, in order. */
+export function slotsWhere(stamps: Uint32Array, test: (stamp: number, slot: number) => boolean): number[] {
+  const slots: number[] = [];
+  for (let slot = 0; slot < stamps.length; slot++)
+    if (stamps[slot] !== 0 && test(stamps[slot], slot)) slots.push(slot);
+  return slots;
 }

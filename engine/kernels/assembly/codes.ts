@@ -1,0 +1,75 @@
+// Turns a signature into the short codes that the filter holds, and scans summaries.
+import { addMin, sumLanes, sumVectors, VECTOR } from './distance/lanes';
+
+export { multiply } from './surface/matrix';
+
+/** Runs a sorting network on whole vectors. `steps` holds two u32 offsets from `at` for each exchange. */
+export function sortVectors(at: usize, steps: usize, count: usize): void {
+  for (const end = steps + 8 * count; steps < end; steps += 8) {
+    const low = at + load<u32>(steps);
+    const high = at + load<u32>(steps, 4);
+    const a = v128.load(low);
+    const b = v128.load(high);
+    v128.store(low, i16x8.min_u(a, b));
+    v128.store(high, i16x8.max_u(a, b));
+  }
+}
+
+function rootsOfFour(words: usize, weights: usize): v128 {
+  const root = f32x4.sqrt(f32x4.mul(f32x4.convert_i32x4_s(v128.load16x4_u(words)), v128.load(weights)));
+  // Adding 2^23 leaves the rounded value in the low bits, which is far cheaper than a saturating conversion.
+  return v128.and(f32x4.add(root, f32x4.splat(8388608)), i32x4.splat(0xffff));
+}
+
+/** out[i] = round(sqrt(words[i] * weights[i])), from u16 and f32 to i16. `count` is a multiple of 8. */
+export function roots(words: usize, weights: usize, count: usize, out: usize): void {
+  for (const end = words + 2 * count; words < end; words += VECTOR, weights += 2 * VECTOR, out += VECTOR) {
+    v128.store(
+      out,
+      i16x8.narrow_i32x4_s(rootsOfFour(words, weights), rootsOfFour(words + 8, weights + VECTOR)),
+    );
+  }
+}
+
+function addDot(total: v128, pair: v128, basis: usize): v128 {
+  return i32x4.add(total, i32x4.dot_i16x8_s(pair, v128.load(basis)));
+}
+
+/**
+ * The i32 products of `length` i16 values with `count` basis vectors, a multiple of 16. For each 16 vectors
+ * and each pair of values, `basis` holds the 16 pairs that multiply it, so it is read once, in order.
+ */
+export function project(values: usize, length: usize, basis: usize, count: usize, out: usize): void {
+  for (const last = out + 4 * count; out < last; out += 64) {
+    let s0 = i32x4.splat(0);
+    let s1 = s0,
+      s2 = s0,
+      s3 = s0;
+    for (let at = values, end = values + 2 * length; at < end; at += 4, basis += 64) {
+      const pair = v128.load32_splat(at);
+      s0 = addDot(s0, pair, basis);
+      s1 = addDot(s1, pair, basis + 16);
+      s2 = addDot(s2, pair, basis + 32);
+      s3 = addDot(s3, pair, basis + 48);
+    }
+    v128.store(out, s0);
+    v128.store(out, s1, 16);
+    v128.store(out, s2, 32);
+    v128.store(out, s3, 48);
+  }
+}
+
+/** The L1 from `query` to each of `count` rows of `bytes` bytes, as u32. Each sums to at most 65,535. */
+export function scanL1(query: usize, rows: usize, count: usize, bytes: usize, out: usize): void {
+  const querySum = sumVectors(query, bytes);
+  for (const last = out + 4 * count; out < last; out += 4, rows += bytes) {
+    let sum = i16x8.splat(0);
+    let shared = sum;
+    for (let at: usize = 0; at < bytes; at += VECTOR) {
+      const values = v128.load(rows + at);
+      sum = i16x8.add(sum, values);
+      shared = addMin(shared, values, v128.load(query + at));
+    }
+    store<i32>(out, sumLanes(i16x8.sub(sum, shared)) + sumLanes(i16x8.sub(querySum, shared)));
+  }
+}

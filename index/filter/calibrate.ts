@@ -1,0 +1,148 @@
+// Measures how far searches must go on this collection, by trying sample queries against the exact scan.
+import type { Matching } from '../../engine/profile.js';
+import { NONE } from '../../engine/kernels/graph.js';
+import { createRandom, sample, type Random } from '../../engine/random.js';
+import { pause } from '../exchange/pace.js';
+import type { JobOptions } from '../progress.js';
+import { Candidates, estimate } from '../search/candidates.js';
+import { Refiner } from '../search/refiner.js';
+import type { Neighbour, Request } from '../search/request.js';
+import { scan } from '../search/scan.js';
+import { holds } from '../store/stamps.js';
+import type { Store } from '../store/store.js';
+import type { Filter } from './filter.js';
+import { LEAST_K, type Trial, type Tuning } from './tuning.js';
+
+/**
+ * A member of the collection stands for the usual query, with its own node hidden. A blend of two members stands
+ * for a stranger, which has no near relative and whose neighbours are harder to tell apart.
+ */
+const PLANS = [
+  { k: LEAST_K, queries: 500, blend: false },
+  { k: LEAST_K, queries: 150, blend: true },
+  { k: 100, queries: 50, blend: false },
+];
+const FIRST_REACH = 1.1;
+const REACH_STEP = 0.02;
+/** Enough for a recall of 0.9 and up; a lower target gets the same. */
+const KEPT_SHARE = 0.05;
+/** Sketches see only a part of the local term, and ranking is best if they count for about half of it. */
+const SKETCH_TRUST = 0.5;
+
+/** One query's candidates, and what each of its true neighbours needed. */
+interface Probe {
+  reaches: number[];
+  globals: Float64Array;
+  locals: Float32Array;
+  /** Where each true neighbour is among the candidates, with its distance. */
+  truth: { at: number; distance: number }[];
+}
+
+class Prober {
+  private readonly store: Store;
+  private readonly filter: Filter;
+  private readonly matching: Matching;
+  private readonly refiner: Refiner;
+  private readonly candidates: Candidates;
+
+  constructor(store: Store, filter: Filter, matching: Matching) {
+    this.store = store;
+    this.filter = filter;
+    this.matching = matching;
+    this.refiner = new Refiner(store);
+    this.candidates = new Candidates(filter);
+  }
+
+  /** Tries the shape of `node`, or its blend with that of `other`. Gives nothing if either has just been changed. */
+  probe(k: number, node: number, other?: number): Probe | undefined {
+    const { stamps } = this.store.refresh();
+    const { graph, generation, summariser, summaries } = this.filter;
+    const [slot, otherSlot] = [node, other ?? node].map((row) => graph.arrays.slots[row]);
+    if (!holds(stamps[slot], generation) || !holds(stamps[otherSlot], generation)) return undefined;
+
+    const signature = this.store.signature(slot);
+    const { words } = this.store.signature(otherSlot);
+    signature.words = signature.words.map((word, i) => (word + words[i]) >> 1);
+    const hidden = other === undefined ? node : NONE;
+    const admit = new Uint8Array(stamps.length).fill(1);
+    for (let row = hidden; row !== NONE; row = graph.arrays.twins[row]) admit[graph.arrays.slots[row]] = 0;
+
+    const request: Request = { signature, k, matching: this.matching, recall: 1 };
+    this.refiner.start({ ...request, admit });
+    scan({ summariser, summaries, generation, stamps }, signature.words, this.refiner);
+    this.candidates.start(request, stamps);
+    return this.widen(k, hidden, this.refiner.nearest.neighbours);
+  }
+
+  /** Walks ever farther until all the true neighbours are candidates, or a search would turn to the scan. */
+  private widen(k: number, hidden: number, truth: Neighbour[]): Probe {
+    const { candidates } = this;
+    const reaches: number[] = [];
+    const placeOf = ({ slot }: Neighbour): number =>
+      candidates.slots.subarray(0, candidates.count).indexOf(slot);
+    let reach = FIRST_REACH;
+    for (let missing = truth; ; reach += REACH_STEP * Math.max(1, 4 * (reach - 1.25))) {
+      const walked = candidates.find(k, reach, undefined, hidden);
+      missing = walked && reach < 10 ? missing.filter((neighbour) => placeOf(neighbour) < 0) : [];
+      while (reaches.length < truth.length - missing.length) reaches.push(reach);
+      if (missing.length === 0) break;
+    }
+    candidates.measure(this.refiner, this.matching.parts);
+    return {
+      reaches,
+      globals: candidates.globals.slice(0, candidates.count),
+      locals: candidates.locals.slice(0, candidates.count),
+      truth: truth.map((neighbour) => ({ at: placeOf(neighbour), ...neighbour })).filter(({ at }) => at >= 0),
+    };
+  }
+}
+
+function fitSlope(probes: Probe[]): number {
+  let exact = 0;
+  let sketched = 0;
+  for (const { truth, globals, locals } of probes) {
+    for (const { at, distance } of truth) {
+      exact += distance - globals[at];
+      sketched += locals[at];
+    }
+  }
+  return sketched > 0 ? (SKETCH_TRUST * exact) / sketched : 0;
+}
+
+function trialOf(k: number, probes: Probe[], slope: number): Trial {
+  const reaches = probes.flatMap((probe) => probe.reaches);
+  const slacks = probes.flatMap(({ truth, globals, locals }) => {
+    const estimates = globals.map((global, i) => estimate(global, locals[i], slope));
+    const kth = estimates.toSorted()[k - 1];
+    return truth.map(({ at }) => (estimates[at] > kth ? estimates[at] / kth : 1));
+  });
+  const greatest = (needs: number[]): number[] =>
+    [...needs, 1].sort((a, b) => b - a).slice(0, 1 + KEPT_SHARE * reaches.length);
+  return { k, count: reaches.length, reaches: greatest(reaches), slacks: greatest(slacks) };
+}
+
+export async function calibrate(
+  store: Store,
+  filter: Filter,
+  matching: Matching,
+  job: JobOptions,
+): Promise<Tuning> {
+  const prober = new Prober(store, filter, matching);
+  const random: Random = createRandom(2);
+  // Drawn from nodes, so that a pile of copies counts once.
+  const nodes = Uint32Array.from({ length: filter.graph.handle.size.levels[0] }, (_, node) => node);
+  const total = PLANS.reduce((sum, { queries }) => sum + Math.min(queries, nodes.length), 0);
+  const results: Probe[][] = [];
+  let done = 0;
+  for (const { k, queries, blend } of PLANS) {
+    const probes: Probe[] = [];
+    for (const node of sample(nodes, queries, random)) {
+      const probe = prober.probe(k, node, blend ? Math.floor(random() * nodes.length) : undefined);
+      if (probe) probes.push(probe);
+      await pause(job, 'calibrating', ++done, total);
+    }
+    results.push(probes);
+  }
+  const slope = fitSlope(results[0]);
+  return { matching, slope, trials: PLANS.map(({ k }, i) => trialOf(k, results[i], slope)) };
+}

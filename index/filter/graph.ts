@@ -1,0 +1,90 @@
+// Lays a graph out as flat arrays for the kernel.
+import { GraphKernel, KEY_SIZE, LINKS, NONE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
+import { createRandom, sample } from '../../engine/random.js';
+import type { JobOptions } from '../progress.js';
+import { buildLinks, type Links } from './hnsw.js';
+
+export const CODE_BYTES = KEY_SIZE + SKETCH_BYTES;
+
+/** The rows that have each distinct key. Identical keys would trap a walk among themselves, so they share a node. */
+function groupByKey(
+  keyOf: (row: number) => Int8Array,
+  rows: number,
+): { firsts: number[]; next: Uint32Array } {
+  const next = new Uint32Array(rows).fill(NONE);
+  const table = new Uint32Array(2 * rows + 1).fill(NONE);
+  const firsts: number[] = [];
+  for (let row = 0; row < rows; row++) {
+    const key = keyOf(row);
+    let at = key.reduce((hash, value) => (Math.imul(hash, 0x01000193) ^ value) >>> 0, 0) % table.length;
+    while (table[at] !== NONE && keyOf(table[at]).some((value, i) => value !== key[i]))
+      at = (at + 1) % table.length;
+    if (table[at] === NONE) firsts.push((table[at] = row));
+    else [next[row], next[table[at]]] = [next[table[at]], row];
+  }
+  return { firsts, next };
+}
+
+/**
+ * The nodes in the order in which they are stored: higher levels first, so that each level is a prefix of the
+ * one below, and then neighbours side by side, so that a walk touches few pages.
+ */
+function storageOrder({ bottom, upper }: Links, nodes: number): number[] {
+  const order = [...upper.keys()].sort((a, b) => upper.get(b)!.length - upper.get(a)!.length);
+  const placed = new Uint8Array(nodes);
+  const stack: number[] = [];
+  const place = (node: number): void => {
+    if (node === NONE || placed[node]) return;
+    placed[node] = 1;
+    stack.push(node);
+    if (!upper.has(node)) order.push(node);
+  };
+  for (let start = 0; start < nodes; start++) {
+    for (place(start); stack.length > 0;) {
+      const from = stack.pop()! * LINKS;
+      for (let at = from; at < from + LINKS; at++) place(bottom[at]);
+    }
+  }
+  return order;
+}
+
+/** Builds the graph of `slots`, given the key and sketch of each. */
+export async function buildGraph(
+  slots: Uint32Array,
+  codes: Int8Array,
+  directory: string,
+  job: JobOptions,
+): Promise<GraphKernel> {
+  const keyOf = (row: number): Int8Array => codes.subarray(row * CODE_BYTES, row * CODE_BYTES + KEY_SIZE);
+  const { firsts, next } = groupByKey(keyOf, slots.length);
+  // Shuffled, since a graph built one cluster after another has too few links between them.
+  const rowOf = sample(firsts, firsts.length, createRandom(1));
+  const links = await buildLinks(rowOf.length, (node) => keyOf(rowOf[node]), directory, job);
+  const order = storageOrder(links, rowOf.length);
+  const places = new Uint32Array(order.length);
+  order.forEach((node, place) => (places[node] = place));
+
+  const levels = [order.length];
+  for (const lists of links.upper.values())
+    lists.forEach((_, i) => (levels[i + 1] = (levels[i + 1] ?? 0) + 1));
+  const graph = GraphKernel.create({ rows: slots.length, levels });
+  const { arrays } = graph;
+  let nextTwin = order.length;
+  order.forEach((node, place) => {
+    arrays.keys.set(keyOf(rowOf[node]), place * KEY_SIZE);
+    [links.bottom.subarray(node * LINKS, (node + 1) * LINKS), ...(links.upper.get(node) ?? [])].forEach(
+      (list, level) => {
+        for (let i = 0; i < LINKS; i++) arrays.links[level][place * LINKS + i] = places[list[i]] ?? NONE;
+      },
+    );
+    for (let row = rowOf[node], to = place; row !== NONE; row = next[row], to = arrays.twins[to]) {
+      arrays.slots[to] = slots[row];
+      arrays.sketches.set(
+        codes.subarray(row * CODE_BYTES + KEY_SIZE, (row + 1) * CODE_BYTES),
+        to * SKETCH_BYTES,
+      );
+      arrays.twins[to] = next[row] === NONE ? NONE : nextTwin++;
+    }
+  });
+  return graph;
+}

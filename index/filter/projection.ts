@@ -1,0 +1,48 @@
+// Principal components by subspace iteration (Halko, Martinsson and Tropp 2011). L2 is the same in any basis of
+// a subspace, so the components need only be roughly in order, and no eigenproblem is solved.
+import { interleaveBasis, multiply, type Matrix } from '../../engine/kernels/codes.js';
+import { createRandom } from '../../engine/random.js';
+import { addTo, centred, dot, normalise, rowOf, transpose, zeros } from './matrix.js';
+
+const ROUNDS = 2;
+/** The length of a basis vector in integers. Features of up to twice this length cannot overflow a product. */
+export const BASIS_LENGTH = 32767;
+
+/** Value i of a code is `scale * (product with basis vector i - offsets[i])`. */
+export interface Projection {
+  basis: Int16Array;
+  offsets: number[];
+  /** Takes the sample's largest value to the end of a signed byte. */
+  scale: number;
+}
+
+/** Gram-Schmidt on the rows. Where the sample has fewer dimensions, the rows left over become zero. */
+function orthonormalise(matrix: Matrix): Matrix {
+  for (let i = 0; i < matrix.rows; i++) {
+    const row = rowOf(matrix, i);
+    normalise(row);
+    for (let j = 0; j < i; j++) addTo(row, rowOf(matrix, j), -dot(row, rowOf(matrix, j)));
+    normalise(row, 1e-5);
+  }
+  return matrix;
+}
+
+/** Fits `size` components, a multiple of 16, to items of `length` values, a multiple of 8. */
+export function fitProjection(items: Int16Array[], length: number, size: number): Projection {
+  const { sample, mean } = centred(items, length);
+  const transposed = transpose(sample);
+  const random = createRandom(1);
+  let scores = zeros(size, sample.rows);
+  scores.values = scores.values.map(() => random() - 0.5);
+  let components = zeros(size, length);
+  for (let round = 0; round <= ROUNDS; round++) {
+    components = orthonormalise(multiply(scores, sample));
+    scores = multiply(components, transposed);
+  }
+  const largest = scores.values.reduce((most, score) => Math.max(most, Math.abs(score)), 1);
+  return {
+    basis: interleaveBasis(components, BASIS_LENGTH),
+    offsets: Array.from({ length: size }, (_, i) => BASIS_LENGTH * dot(rowOf(components, i), mean)),
+    scale: 127 / (BASIS_LENGTH * largest),
+  };
+}

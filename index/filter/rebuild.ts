@@ -1,0 +1,70 @@
+import { KEY_SIZE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
+import { bytesOf } from '../../engine/kernels/kernel.js';
+import { layoutOf } from '../../engine/layout.js';
+import { createRandom, sample } from '../../engine/random.js';
+import { forEachPaced } from '../exchange/pace.js';
+import type { JobOptions } from '../progress.js';
+import { holds, slotsWhere } from '../store/stamps.js';
+import type { Store } from '../store/store.js';
+import { calibrate } from './calibrate.js';
+import { Encoder } from './encoder.js';
+import type { Filter } from './filter.js';
+import { buildGraph, CODE_BYTES } from './graph.js';
+import { FILTER_REVISION, manifests, storeSummaries, type StoredProjection } from './manifest.js';
+import type { Projection } from './projection.js';
+import { Summaries } from './summaries.js';
+import { fitGroups, Summariser, SUMMARY_SIZE } from './summariser.js';
+
+const SAMPLE = 1024;
+
+/**
+ * Fits the codes to the collection, builds the graph and calibrates it, and then stores all that in one
+ * transaction. Others may write meanwhile: the stamps keep what they change out of the new filter.
+ */
+export async function rebuildFilter(store: Store, job: JobOptions): Promise<void> {
+  const { generation, defaults: matching } = store.refresh().state;
+  const layout = layoutOf(store.profile);
+  const slots = Uint32Array.from(slotsWhere(store.stamps, () => true));
+  const sampled = sample(slots, SAMPLE, createRandom(1)).map((slot) => store.signature(slot).words);
+  const codebook = Encoder.fit(layout, matching.localWeight, sampled);
+  const groups = fitGroups(layout, sampled);
+  const encoder = Encoder.of(layout, codebook);
+  const summariser = new Summariser(layout, groups);
+
+  const summaries = new Summaries(slots.length);
+  summaries.slots.set(slots);
+  const encodeAll = async (): Promise<Int8Array> => {
+    const codes = new Int8Array(slots.length * CODE_BYTES);
+    const code = new Int16Array(KEY_SIZE + SKETCH_BYTES);
+    await forEachPaced(slots, { ...job, stage: 'encoding', total: slots.length }, (slot, row) => {
+      if (!holds(store.refresh().stamps[slot], generation)) return;
+      const { words } = store.signature(slot);
+      encoder.encode(words, code);
+      codes.set(code, row * CODE_BYTES);
+      summaries.values.set(summariser.summarise(words), row * SUMMARY_SIZE);
+    });
+    return codes;
+  };
+  const graph = await buildGraph(slots, await encodeAll(), store.path, job);
+  const filter: Filter = { generation, encoder, graph, summariser, summaries };
+  const tuning = await calibrate(store, filter, matching, job);
+
+  const storeProjection = (name: string, { basis, offsets, scale }: Projection): StoredProjection => ({
+    basis: store.blobs.put(name, bytesOf(basis)),
+    offsets,
+    scale,
+  });
+  store.write((writer) => {
+    store.blobs.clear();
+    manifests(store).set('', {
+      revision: FILTER_REVISION,
+      sketch: storeProjection('sketch basis', codebook.sketch),
+      key: storeProjection('key basis', codebook.key),
+      groups,
+      graph: { size: graph.handle.size, blob: store.blobs.put('graph', graph.arrays.bytes) },
+      summaries: storeSummaries(store, 'list of summaries', summaries, generation),
+      tuning,
+    });
+    writer.touch();
+  });
+}
