@@ -2,7 +2,7 @@
 import type { Matching } from '../../engine/profile.js';
 import { NONE } from '../../engine/kernels/graph.js';
 import { createRandom, sample, type Random } from '../../engine/random.js';
-import { pause } from '../exchange/pace.js';
+import { createPace } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { Candidates, estimate } from '../search/candidates.js';
 import { Refiner } from '../search/refiner.js';
@@ -18,9 +18,9 @@ import { LEAST_K, type Trial, type Tuning } from './tuning.js';
  * for a stranger, which has no near relative and whose neighbours are harder to tell apart.
  */
 const PLANS = [
-  { k: LEAST_K, queries: 500, blend: false },
-  { k: LEAST_K, queries: 150, blend: true },
-  { k: 100, queries: 50, blend: false },
+  { k: LEAST_K, queries: 250, blend: false },
+  { k: LEAST_K, queries: 50, blend: true },
+  { k: 100, queries: 25, blend: false },
 ];
 const FIRST_REACH = 1.1;
 const REACH_STEP = 0.02;
@@ -133,13 +133,14 @@ export async function calibrate(
   const nodes = Uint32Array.from({ length: filter.graph.handle.size.levels[0] }, (_, node) => node);
   const total = PLANS.reduce((sum, { queries }) => sum + Math.min(queries, nodes.length), 0);
   const results: Probe[][] = [];
+  const pace = createPace(job);
   let done = 0;
   for (const { k, queries, blend } of PLANS) {
     const probes: Probe[] = [];
     for (const node of sample(nodes, queries, random)) {
       const probe = prober.probe(k, node, blend ? Math.floor(random() * nodes.length) : undefined);
       if (probe) probes.push(probe);
-      await pause(job, 'calibrating', ++done, total);
+      await pace({ stage: 'calibrating', done: ++done, total });
     }
     results.push(probes);
   }

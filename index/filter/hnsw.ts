@@ -5,13 +5,13 @@ import { join } from 'node:path';
 import hnswlib from 'hnswlib-node';
 import { OctomatchError } from '../../engine/errors.js';
 import { LINKS, NONE } from '../../engine/kernels/graph.js';
-import { forEachPaced } from '../exchange/pace.js';
+import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 
 /** Links are chosen on the leading values of the keys, which hold most of their variance. */
-const LINKED_VALUES = Number(process.env.LV ?? 64);
-const CONSTRUCTION_BEAM = Number(process.env.EFC ?? 100);
-const M = Number(process.env.M ?? LINKS / 2);
+const LINKED_VALUES = 64;
+const CONSTRUCTION_BEAM = 100;
+const M = LINKS / 2;
 const SCRATCH_FILE = /^graph-.*\.tmp$/;
 const ABANDONED_MS = 600_000;
 

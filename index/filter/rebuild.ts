@@ -2,7 +2,7 @@ import { KEY_SIZE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
 import { bytesOf } from '../../engine/kernels/kernel.js';
 import { layoutOf } from '../../engine/layout.js';
 import { createRandom, sample } from '../../engine/random.js';
-import { forEachPaced } from '../exchange/pace.js';
+import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { holds, slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
