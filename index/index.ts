@@ -37,3 +37,4 @@ export type { Entry, Metadata, MetadataValue } from './store/entry.js';
 export * from './ingest/index.js';
 export * from './metadata/index.js';
 export * from './evaluate/index.js';
+export * from './queue/index.js';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { UNITS, type Unit } from '../../engine/formats/units.js';
 import { buildIndex } from '../../index/ingest/build/build.js';
-import type { BuildReport } from '../../index/ingest/build/options.js';
+import { DEFAULT_QUEUE_WAIT_SECONDS, type BuildReport } from '../../index/ingest/build/options.js';
 import { MAX_TIMEOUT_SECONDS } from '../../index/ingest/jobs/worker-options.js';
 import { defineCommand, type Job } from '../command.js';
 import { reportSkipped } from '../exit.js';
@@ -34,6 +34,11 @@ export default defineCommand({
       max: MAX_TIMEOUT_SECONDS,
       defaultDescription: '120, and 5 a megabyte',
     }),
+    queue: text('Hand extraction to the workers of this Redis or Valkey URL', { conflicts: 'workers' }),
+    'queue-wait': number('Seconds to wait for a worker, or for a server that has gone away', {
+      min: 1,
+      defaultDescription: String(DEFAULT_QUEUE_WAIT_SECONDS),
+    }),
     forget: flag('Forget these paths as roots, and remove their shapes', {
       conflicts: ['prune', 'units', 'exclude', 'files-from', 'profile'],
     }),
@@ -42,6 +47,7 @@ export default defineCommand({
     ['build parts.index parts', 'Index a folder'],
     ['build parts.index --prune', 'Refresh it, and drop the files that are gone'],
     ['build parts.index legacy --units in --exclude "*-old.stl"', 'Add a folder that was drawn in inches'],
+    ['build parts.index /mnt/parts --queue redis://queue.local', 'Extract on other machines'],
   ],
 
   async run({ index, paths, json, units, exclude, noExclude, filesFrom, timeout, forget, ...rest }, job) {
@@ -57,6 +63,8 @@ export default defineCommand({
       units: units === 'none' ? null : units,
       exclude: noExclude ? [] : exclude,
       timeoutSeconds: timeout,
+      queueWaitSeconds: rest.queueWait,
+      onNotice: warn,
     });
     reportSkipped(report.skipped);
     if (json) printJson(report);

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { checkNumber } from '../../../engine/check.js';
 import { OctomatchError } from '../../../engine/errors.js';
 import { MODEL_EXTENSIONS } from '../../../engine/formats/read-mesh.js';
 import { checkUnit } from '../../../engine/formats/units.js';
@@ -49,6 +50,7 @@ export async function buildIndex(
 
 function checkOptions(options: BuildOptions): void {
   resolveWorkerOptions(options);
+  checkNumber('queueWaitSeconds', options.queueWaitSeconds ?? 1, 1);
   checkUnit(options.units ?? undefined);
   checkPatterns(options.exclude ?? []);
   for (const path of checkList('files', options.files ?? [])) checkText('a path', path);

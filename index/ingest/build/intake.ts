@@ -1,9 +1,7 @@
 import { extname } from 'node:path';
 import type { Shape } from '../../../engine/shape.js';
-import { checkProfile } from '../extractor.js';
 import type { FailedReading } from '../files/read-source.js';
 import type { Executor, Outcome } from '../jobs/executor.js';
-import { LocalExecutor } from '../jobs/local-executor.js';
 import { nameOf, type Source } from '../source.js';
 import type { FileEntry } from './ledger.js';
 import { Moves } from './moves.js';
@@ -91,10 +89,4 @@ export class Intake {
       );
     this.survey.skip(id, failure);
   }
-}
-
-export async function openExecutor({ store, options }: Context): Promise<Executor> {
-  await checkProfile(store.profile);
-  const { workers, timeoutSeconds } = options;
-  return new LocalExecutor({ workers, timeoutSeconds });
 }

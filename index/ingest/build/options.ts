@@ -4,6 +4,8 @@ import type { JobOptions } from '../../progress.js';
 import type { Skipped } from '../failure.js';
 import type { WorkerOptions } from '../jobs/worker-options.js';
 
+export const DEFAULT_QUEUE_WAIT_SECONDS = 30;
+
 export interface BuildOptions extends JobOptions, WorkerOptions {
   /** The profile of a new index. An index that has another is refused. */
   profile?: string | Profile;
@@ -21,6 +23,12 @@ export interface BuildOptions extends JobOptions, WorkerOptions {
   dryRun?: boolean;
   /** Reads files that failed before, although they have not changed. */
   retry?: boolean;
+  /** The URL of a Redis or Valkey server, whose workers then do the extraction; see `runQueueWorker`. */
+  queue?: string;
+  /** How long to wait for a worker, or for a server that has gone away. The default is 30. */
+  queueWaitSeconds?: number;
+  /** Is told when the build has to wait for the queue. */
+  onNotice?: (message: string) => void;
 }
 
 export interface BuildReport {

@@ -4,8 +4,9 @@ import type { ShapeIndex } from '../../shape-index.js';
 import { Committer } from '../committer.js';
 import { realPath } from '../files/paths.js';
 import { Walk } from '../files/walk.js';
+import type { Executor } from '../jobs/executor.js';
 import { Ledger } from './ledger.js';
-import type { BuildOptions, BuildReport } from './options.js';
+import { DEFAULT_QUEUE_WAIT_SECONDS, type BuildOptions, type BuildReport } from './options.js';
 import { findPrunable, prune } from './prune.js';
 import { Roots, type Given } from './roots.js';
 import { Survey, type Context, type Task } from './survey.js';
@@ -13,9 +14,17 @@ import { Survey, type Context, type Task } from './survey.js';
 /** How far the survey runs ahead of extraction. Up to this many files, progress has a total from the start. */
 const TASKS_AHEAD = 200_000;
 
+async function openQueue(url: string, options: BuildOptions): Promise<Executor> {
+  const { QueueExecutor } = await import('../../queue/queue-executor.js');
+  return QueueExecutor.open(url, {
+    ...options,
+    waitSeconds: options.queueWaitSeconds ?? DEFAULT_QUEUE_WAIT_SECONDS,
+  });
+}
+
 /** Extracts and commits all that the survey finds. What that takes is loaded with the first task. */
-async function takeIn(context: Context, survey: Survey): Promise<void> {
-  const { signal, onProgress } = context.options;
+async function takeIn(context: Context, survey: Survey, queue?: Executor): Promise<void> {
+  const { signal, onProgress, workers, timeoutSeconds } = context.options;
   const progress: { stage: string; done: number; total?: number } = { stage: 'extracting', done: 0 };
   let started = false;
   const tasks = survey.tasks((done) => started || onProgress?.({ stage: 'scanning', done }));
@@ -32,11 +41,14 @@ async function takeIn(context: Context, survey: Survey): Promise<void> {
     }
     progress.total = count;
   }
-  const [{ Intake, openExecutor }, { forEachConcurrently }] = await Promise.all([
+  const [{ Intake }, { forEachConcurrently }, { LocalExecutor }, { checkProfile }] = await Promise.all([
     import('./intake.js'),
     import('../jobs/concurrently.js'),
+    import('../jobs/local-executor.js'),
+    import('../extractor.js'),
   ]);
-  const executor = await openExecutor(context);
+  await checkProfile(context.store.profile);
+  const executor = queue ?? new LocalExecutor({ workers, timeoutSeconds });
   try {
     const intake = new Intake(context, survey, executor);
     const ahead = Readable.from(counted(), { highWaterMark: TASKS_AHEAD });
@@ -52,7 +64,7 @@ async function takeIn(context: Context, survey: Survey): Promise<void> {
   } finally {
     // The survey may still be running ahead, and must not outlive the build.
     await tasks.return(undefined);
-    await executor.close();
+    if (!queue) await executor.close();
   }
 }
 
@@ -69,7 +81,6 @@ export async function updateIndex(
   if (paths.length === 0 && !options.files && roots.chosen.size === 0) {
     throw new OctomatchError('INVALID_ARGUMENT', `${store.path} remembers no roots; expected paths to index`);
   }
-  if (!dryRun) store.write(() => roots.save());
 
   const report: BuildReport = {
     added: 0,
@@ -85,11 +96,15 @@ export async function updateIndex(
   const committer = dryRun ? { push(): void {}, flush(): void {} } : new Committer(store);
   const context: Context = { store, ledger: new Ledger(store), roots, walk, committer, options, report };
   const survey = new Survey(context);
+  // Opened first, so that a wrong address changes nothing, and shows even when there is nothing to do.
+  const queue = options.queue === undefined ? undefined : await openQueue(options.queue, options);
   try {
-    await takeIn(context, survey);
+    if (!dryRun) store.write(() => roots.save());
+    await takeIn(context, survey, queue);
     committer.flush();
     if (report.moved > 0) (await import('./forget.js')).forgetVacatedRoots(context);
   } finally {
+    await queue?.close();
     committer.flush();
   }
 

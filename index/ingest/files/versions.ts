@@ -44,6 +44,8 @@ export function versionOf(stats: Stats | undefined): string {
   return `${stats.size} ${microseconds(stats.mtimeMs)} ${microseconds(stats.ctimeMs)}`;
 }
 
+export const sizeIn = (version: string): number => parseInt(version);
+
 /** Whether a model whose file now has `version` is as it was `then`. */
 export function isCurrent(then: Versions, version: string): boolean {
   if (then.version !== version) return false;

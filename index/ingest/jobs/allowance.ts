@@ -17,6 +17,6 @@ export function memoryFor(job: Job): number {
 }
 
 /** Two minutes, and five seconds a megabyte: large STEP files are slow without being endless. */
-export function secondsFor({ size }: Job): number {
-  return 120 + Math.round(size / 200_000);
+export function secondsFor({ size, seconds }: Job): number {
+  return seconds ?? 120 + Math.round(size / 200_000);
 }

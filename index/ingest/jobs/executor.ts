@@ -9,6 +9,8 @@ import type { FileRef, Source } from '../source.js';
 export type Job = {
   /** About how many bytes the model has, which decides its share of time and memory. */
   size: number;
+  /** When to give up on it, in place of the executor's own limit. */
+  seconds?: number;
 } & (
   | {
       file: FileRef;
@@ -18,6 +20,8 @@ export type Job = {
   | { mesh: MeshInput; units?: Unit }
 );
 
+export type FileJob = Extract<Job, { file: FileRef }>;
+
 /** A shape unless the job was a probe, and a source if it named a file. */
 export type Outcome = { shape?: Shape; source?: Source } | FailedReading;
 
@@ -25,7 +29,7 @@ export type Outcome = { shape?: Shape; source?: Source } | FailedReading;
 export interface Executor {
   /** How many jobs to keep in flight so that no worker waits. */
   readonly capacity: number;
-  /** A bad model is an outcome. This rejects only if it is aborted, or if no job could run. */
+  /** A bad model is an outcome. This rejects only if no job could run, or after an abort. */
   run(job: Job, profile: Profile, signal?: AbortSignal): Promise<Outcome>;
   close(): Promise<void>;
 }
