@@ -1,4 +1,3 @@
-import { getSystemErrorMap } from 'node:util';
 import { messageOf, OctomatchError, type ErrorCode } from '../../engine/errors.js';
 
 /** Why one input gave no shape. Plain data, so that it can cross between processes. */
@@ -12,11 +11,6 @@ export interface Failure {
 export interface Skipped extends Failure {
   /** Its path, or else its name or id. */
   path: string;
-}
-
-export function unreadable(cause: unknown): OctomatchError {
-  const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
-  return new OctomatchError('UNREADABLE_FILE', `cannot be read: ${reason ?? messageOf(cause)}`, { cause });
 }
 
 /** `name` is taken off the front of the message, where the readers put it. */

@@ -54,7 +54,11 @@ export async function forgetRoots(
   return entries.map(({ id }) => id).sort();
 }
 
-/** Forgets folders that are gone and whose shapes have all moved, so that a later refresh does not miss them. */
+/**
+ * Forgets folders that are gone and whose shapes have all moved, so that they do not stop a later refresh.
+ *
+ * @internal
+ */
 export function forgetVacatedRoots({ store, roots, committer }: Context): void {
   for (const path of [...roots.folders.keys()].filter(hasLeft)) {
     const prefix = childOf(path, '');

@@ -5,9 +5,9 @@ import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { messageOf, OctomatchError } from '../../../engine/errors.js';
+import { unreadable } from '../../../engine/formats/files.js';
 import { checkLimit } from '../../../engine/formats/limits.js';
 import { invalidFile, printable, quote, unsupported } from '../../../engine/formats/reader.js';
-import { unreadable } from '../failure.js';
 import { nativePath } from './paths.js';
 
 /** Each model in an archive is also held to the limits of a model. */

@@ -46,7 +46,7 @@ async function readOnce(file: FileRef, parse: boolean): Promise<Reading> {
   };
 
   try {
-    const bytes = await (member === undefined ? readModelFile(nativePath(path) as string) : unpack(member));
+    const bytes = await (member === undefined ? readModelFile(nativePath(path)) : unpack(member));
     hash.update(bytes);
     const needsMesh = parse || MAY_NAME_SIDE_FILES.test(name);
     const mesh = needsMesh ? await readMesh(bytes, name, { units, sideFile }) : undefined;

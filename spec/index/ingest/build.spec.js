@@ -1,4 +1,14 @@
-import { cpSync, linkSync, mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  linkSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, relative } from 'node:path';
 import test from 'ava';
 import { forgetRoots } from 'octomatch';
@@ -65,7 +75,10 @@ test('a moved file keeps its signature and metadata, also among copies of it', a
   cpSync(at('other.stl'), at('copy.stl'));
   t.like(await build({ prune: true }), { moved: 2, added: 1, unchanged: 2, removed: 0 });
   t.deepEqual(names(), ['a.stl', 'copy.stl', 'far/c.stl', 'other.stl', 'renamed.stl']);
-  t.deepEqual(['renamed.stl', 'far/c.stl'].map((name) => index.get(at(name)).metadata.name), ['b', 'c']);
+  t.deepEqual(
+    ['renamed.stl', 'far/c.stl'].map((name) => index.get(at(name)).metadata.name),
+    ['b', 'c'],
+  );
   t.is(stampOf(index, at('renamed.stl')), stamp);
 });
 
@@ -85,7 +98,8 @@ test('a root that is away stops a refresh, until it is built where it went or fo
 
 test('a root that vanishes stops the build, which then resumes', async (t) => {
   const { home, root, index, build } = await collection(t, numbered(60));
-  const onProgress = ({ stage, done }) => stage === 'extracting' && done === 1 && renameSync(root, join(home, 'away'));
+  const onProgress = ({ stage, done }) =>
+    stage === 'extracting' && done === 1 && renameSync(root, join(home, 'away'));
   await t.throwsAsync(build({ onProgress }), { code: 'ROOT_UNAVAILABLE' });
   const kept = index.count;
   t.true(kept > 0 && kept < 60);
@@ -125,7 +139,12 @@ test('prune spares other roots, and what lies behind a link that leads nowhere',
 });
 
 test('roots remember their patterns and units, and new ones take effect', async (t) => {
-  const { index, at, build, names } = await collection(t, ['a.stl', 'a (1).stl', 'x/Drafts/b.stl', 'c-OLD.stl']);
+  const { index, at, build, names } = await collection(t, [
+    'a.stl',
+    'a (1).stl',
+    'x/Drafts/b.stl',
+    'c-OLD.stl',
+  ]);
   await build({ exclude: ['drafts/', '*-old.stl', 'a (1).stl'], units: 'in' });
   const inches = index.get(at('a.stl')).measures;
   t.is(inches.unit, 'mm');

@@ -23,4 +23,5 @@ export async function collection(t, names = []) {
   };
 }
 
-export const numbered = (count, folder = '.') => Array.from({ length: count }, (_, i) => `${folder}/${i}.stl`);
+export const numbered = (count, folder = '.') =>
+  Array.from({ length: count }, (_, i) => `${folder}/${i}.stl`);

@@ -33,7 +33,9 @@ test('odd names are indexed, clutter is passed over, and other files are counted
 });
 
 test('names that are not UTF-8 get ids of their own, which lead back to the files', async (t) => {
-  const raws = ['caf\xe9.stl', 'caf\xe8.stl', 'caf\xef\xbf\xbdE9.stl'].map((name) => Buffer.from(name, 'latin1'));
+  const raws = ['caf\xe9.stl', 'caf\xe8.stl', 'caf\xef\xbf\xbdE9.stl'].map((name) =>
+    Buffer.from(name, 'latin1'),
+  );
   for (const raw of raws) t.deepEqual(Buffer.from(nativePath(textOf(raw))), raw);
   // Other systems refuse such names.
   if (process.platform !== 'linux') return;
@@ -65,7 +67,12 @@ test('models in an archive are indexed, and follow its changes', async (t) => {
     '__MACOSX/._lid.stl': Buffer.from('x'),
     'drafts/x.stl': toStl(box()),
   };
-  writeZip(at('pack.ZIP'), { ...stable, 'lid.stl': toStl(box()), 'pièce.off': toOff(lPrism()), 'z.off': toOff(box()) });
+  writeZip(at('pack.ZIP'), {
+    ...stable,
+    'lid.stl': toStl(box()),
+    'pièce.off': toOff(lPrism()),
+    'z.off': toOff(box()),
+  });
   t.like(await build({ exclude: ['drafts'] }), { added: 4, skipped: [], unsupported: { '.bin': 1 } });
   t.is((await loadModel({ path: at('pack.ZIP!/lid.stl') })).indices.length, 36);
   const { source } = index.get(at('pack.ZIP!/z.off'));
@@ -94,7 +101,10 @@ test('a member that is damaged, encrypted or too large is refused by its cause',
   };
   t.regex(await refusal((entry) => entry[16]++), /fails its checksum/);
   t.regex(await refusal((entry) => (entry[8] |= 1)), /encrypted/);
-  t.regex(await refusal((entry) => entry.writeUInt32LE(3e9, 24)), /3000000000 bytes when unpacked; the limit/);
+  t.regex(
+    await refusal((entry) => entry.writeUInt32LE(3e9, 24)),
+    /3000000000 bytes when unpacked; the limit/,
+  );
   t.regex(await refusal((entry) => entry.writeUInt32LE(10, 24)), /too many bytes/);
   t.regex(await refusal((entry) => entry.writeUInt32LE(1e6, 20)), /more bytes than the archive holds/);
 });
