@@ -2,6 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { MetadataValue } from '../store/entry.js';
 import type { Store } from '../store/store.js';
 import { comparable } from './conditions.js';
+import { idsInOrder } from './names.js';
 
 /** How many metadata keys are held in memory. */
 const KEPT_COLUMNS = 8;
@@ -31,7 +32,8 @@ export class Catalogue {
   get ids(): (string | undefined)[] {
     if (this.knownIds) return this.knownIds;
     const ids = new Array<string | undefined>(this.store.state.slots);
-    for (const [slot, { id }] of this.store.entries()) ids[slot] = id;
+    const slots = [...this.store.slotsById()].values();
+    for (const id of idsInOrder(this.store)) ids[slots.next().value!] = id;
     return (this.knownIds = ids);
   }
 

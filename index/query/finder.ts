@@ -1,7 +1,10 @@
 // All that lies between a checked query and the searcher, and between its neighbours and results.
 import { OctomatchError } from '../../engine/errors.js';
-import type { Matching } from '../../engine/profile.js';
+import { bytesOf } from '../../engine/kernels/kernel.js';
+import { layoutOf } from '../../engine/layout.js';
+import type { Matching, Profile } from '../../engine/profile.js';
 import type { Measures } from '../../engine/shape.js';
+import type { Signature } from '../../engine/signature.js';
 import type { Neighbour } from '../search/request.js';
 import type { Searcher } from '../search/searcher.js';
 import type { Store } from '../store/store.js';
@@ -18,6 +21,23 @@ import { SizeRange } from './size.js';
 import type { Subject } from './subject.js';
 import type { SearchResult } from './types.js';
 
+/** A signature, and the bytes of its two parts. */
+interface Scratch {
+  signature: Signature;
+  global: Uint8Array;
+  fragments: Uint8Array;
+}
+
+function scratchFor(profile: Profile): Scratch {
+  const { recipe, words: length, globalWords } = layoutOf(profile);
+  const words = new Uint16Array(length);
+  return {
+    signature: { recipe, words },
+    global: bytesOf(words.subarray(0, globalWords)),
+    fragments: bytesOf(words.subarray(globalWords)),
+  };
+}
+
 /** Searches the commit that the store was last refreshed to. */
 export class Finder {
   private readonly store: Store;
@@ -25,6 +45,7 @@ export class Finder {
   private readonly masks: () => Masks;
   private readonly closeness: () => Closeness;
   private readonly reranker: () => Reranker;
+  private scratch: Scratch | undefined;
   private folder: CopyFolder | undefined;
 
   constructor(store: Store, searcher: Searcher) {
@@ -49,10 +70,9 @@ export class Finder {
   }
 
   private findAll(subject: Subject, settings: Settings): SearchResult[] {
-    const { store } = this;
     const { k, matching, recall, maxDistance, sizeWithin, match, where } = settings;
     const self = 'id' in subject ? this.slotOf(subject.id) : undefined;
-    const signature = 'id' in subject ? store.signature(self!) : subject.signature;
+    const signature = 'id' in subject ? this.storedSignature(self!) : subject.signature;
     const size = sizeWithin === undefined ? undefined : sizeRange(this.measuresOf(subject), sizeWithin);
     const filtered = size || match !== undefined || where !== undefined;
     const admit = filtered ? this.masks().admitting(settings, size) : undefined;
@@ -81,6 +101,14 @@ export class Finder {
   private async findFolded(subject: Subject, settings: Settings): Promise<SearchResult[]> {
     this.folder ??= new (await import('./fold.js')).CopyFolder(this.store);
     return this.folder.fold(settings, (k) => this.findAll(subject, { ...settings, k }));
+  }
+
+  /** Valid until the next call. Allocating a signature would cost several times as much as reading one. */
+  private storedSignature(slot: number): Signature {
+    const { signature, global, fragments } = (this.scratch ??= scratchFor(this.store.profile));
+    this.store.readPart('globals', slot, global);
+    this.store.readPart('fragments', slot, fragments);
+    return signature;
   }
 
   private slotOf(id: string): number {

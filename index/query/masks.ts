@@ -27,14 +27,16 @@ export class Masks {
     let mask = this.kept.get(key);
     if (!mask) {
       // The size differs from query to query, so the rest of the filter is kept apart from it.
-      mask = size ? this.bySize(this.admitting({ match, where }), size) : this.byText({ match, where });
+      mask = size
+        ? size.narrow(this.admitting({ match, where }), this.catalogue.sizes)
+        : this.byText({ match, where });
       this.kept.set(key, mask);
     }
     return mask;
   }
 
   private byText({ match, where = {} }: FilterOptions): Uint8Array {
-    const mask = Uint8Array.from(this.store.stamps, (stamp) => Number(stamp !== 0));
+    const mask = new Uint8Array(this.store.stamps.map((stamp) => Number(stamp !== 0)));
     const narrow = <T>(column: T[], passes: (value: T) => boolean): void => {
       for (let slot = 0; slot < mask.length; slot++) if (mask[slot] && !passes(column[slot])) mask[slot] = 0;
     };
@@ -45,16 +47,6 @@ export class Masks {
     if (match !== undefined) {
       const passes = compilePatterns(match);
       narrow(this.catalogue.ids as string[], passes);
-    }
-    return mask;
-  }
-
-  private bySize(admitted: Uint8Array, size: SizeRange): Uint8Array {
-    const { extents, inMillimetres } = this.catalogue.sizes;
-    const mask = new Uint8Array(admitted.length);
-    for (let slot = 0; slot < mask.length; slot++) {
-      if (admitted[slot] && size.factorFor(extents, 3 * slot, inMillimetres[slot] === 1) !== 0)
-        mask[slot] = 1;
     }
     return mask;
   }

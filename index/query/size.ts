@@ -1,5 +1,6 @@
 import { UNITS } from '../../engine/formats/units.js';
 import type { Measures } from '../../engine/shape.js';
+import type { Sizes } from './catalogue.js';
 
 /** A file that states no unit is nearly always in millimetres, inches or metres. */
 const OTHER_UNITS = [UNITS.in, UNITS.m];
@@ -32,6 +33,21 @@ export class SizeRange {
       if (axis === 3) return factor;
     }
     return 0;
+  }
+
+  /** A byte for each slot, which is 1 if `admitted` has it and its size is in range. */
+  narrow(admitted: Uint8Array, { extents, inMillimetres }: Sizes): Uint8Array {
+    const mask = new Uint8Array(admitted.length);
+    for (const factor of this.factors[0]) {
+      // The length alone rules out nearly all, so it is tried first, in a loop that does nothing else.
+      const [length, slack] = [this.extents[0], this.slack[0]];
+      for (let slot = 0; slot < mask.length; slot++) {
+        if (Math.abs(factor * extents[3 * slot] - length) <= slack && admitted[slot] === 1) {
+          mask[slot] = Number(this.factorFor(extents, 3 * slot, inMillimetres[slot] === 1) !== 0);
+        }
+      }
+    }
+    return mask;
   }
 
   /** Equal for equal ranges. */
