@@ -1,9 +1,9 @@
 // Plants copies of a folder's models, one kind at a time, and counts how `findDuplicates` groups them.
 //
-//   node dist/bench/duplicates.js <folder> [--every N] [--only rotated,split] [--profile P] [--list]
+//   node dist/bench/duplicates.js <folder> [--every N] [--only rotated,split] [--profile P] [--list] [--neighbours]
 import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { parseArgs } from 'node:util';
 import { writeModel } from '../cli/demo/files.js';
 import { formatShare } from '../cli/matches.js';
@@ -12,6 +12,7 @@ import { printTable, type Cell } from '../cli/output/table.js';
 import { isModelName, loadMesh } from '../engine/formats/index.js';
 import { createRandom } from '../engine/random.js';
 import { findDuplicates, ShapeIndex, type DuplicateMatch } from '../index/index.js';
+import { reportNeighbours } from './duplicates/neighbours.js';
 import { PLANTS, type Plant } from './duplicates/plants.js';
 
 const MATCHES: DuplicateMatch[] = ['same bytes', 'identical', 'near', 'probably other units'];
@@ -23,6 +24,7 @@ const { values, positionals } = parseArgs({
     only: { type: 'string' },
     profile: { type: 'string' },
     list: { type: 'boolean' },
+    neighbours: { type: 'boolean' },
   },
 });
 if (positionals.length !== 1) throw new Error('expected one argument: the folder of models');
@@ -114,6 +116,7 @@ try {
   await reportOriginals();
 
   const originals = paths.filter((path) => index.get(path));
+  if (values.neighbours) await reportNeighbours(index, originals, (id) => relative(folder, id));
   const rows: Cell[][] = [];
   for (const kind of PLANTS)
     if (values.only?.split(',').includes(kind.name) ?? true) rows.push(...(await plant(kind, originals)));

@@ -4,7 +4,7 @@ import { checkSource } from '../ingest/files/read-source.js';
 import { statsOf } from '../ingest/files/versions.js';
 import { nameOf, type Source } from '../ingest/source.js';
 import type { Store } from '../store/store.js';
-import type { Pace } from './pace.js';
+import type { Pace } from '../pace.js';
 import type { DuplicateReport, FileStatus } from './types.js';
 
 /** One indexed shape. */

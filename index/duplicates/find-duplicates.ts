@@ -8,7 +8,7 @@ import { Checker } from './checker.js';
 import { collect, type Copy, type Geometry } from './collect.js';
 import { Confirmations } from './confirmations.js';
 import { fileOf, groupsOf, type Family } from './groups.js';
-import { createPace, type Pace } from './pace.js';
+import { createPace, type Pace } from '../pace.js';
 import { Proposer } from './proposer.js';
 import type { DuplicateOptions, DuplicateReport } from './types.js';
 
