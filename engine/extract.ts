@@ -3,7 +3,7 @@ import { DESCRIPTORS, type DescriptorName } from './descriptors/index.js';
 import { OctomatchError } from './errors.js';
 import { geometryHash } from './geometry/geometry-hash.js';
 import { mapOctants } from './geometry/octants.js';
-import { POSE_REVISION, poseSurface, withPosedSurface, type Pose } from './geometry/pose.js';
+import { alignSurface, POSE_REVISION, poseSurface, withPosedSurface, type Pose } from './geometry/pose.js';
 import { stretchSurface } from './geometry/stretch.js';
 import type { Surface } from './kernels/surface.js';
 import { surfaceArea, type Mesh, type Vector3 } from './mesh.js';
@@ -57,7 +57,7 @@ function describerOf(profile: Profile, segment: Segment): Describe {
 function blockDescriber(
   profile: Profile,
   block: Segment[],
-): (surface: Surface, pose: Pose) => ArrayLike<number>[] {
+): (surface: Surface, pose: Pick<Pose, 'eigenvalues'>) => ArrayLike<number>[] {
   const describers = block.map((segment) => describerOf(profile, segment));
   return (surface, { eigenvalues }) =>
     surface.scoped(() => {
@@ -66,7 +66,7 @@ function blockDescriber(
         const strength = Number(parameters.stretch ?? 0);
         const copy = copies.get(strength) ?? stretchSurface(surface, eigenvalues, strength);
         copies.set(strength, copy);
-        return copy.scoped(() => describers[i](copy));
+        return describers[i](copy);
       });
     });
 }
@@ -76,9 +76,12 @@ export function extractShape(mesh: Mesh, profile: Profile): Shape {
   checkExtractable(profile);
   const describeWhole = blockDescriber(profile, profile.global);
   const describeFragment = blockDescriber(profile, profile.fragment);
+  const isLoose = (segment: Segment): boolean | undefined =>
+    descriptorOf(profile, segment).ignoresSignsAndScale?.(segment.parameters);
+  const poseFragment = profile.fragment.every(isLoose) ? alignSurface : poseSurface;
   return withPosedSurface(mesh, (surface, pose) => {
     const { extents, eigenvalues, radius } = pose;
-    const fragments = mapOctants(surface, (fragment) => describeFragment(fragment, poseSurface(fragment)));
+    const fragments = mapOctants(surface, (fragment) => describeFragment(fragment, poseFragment(fragment)));
     return {
       signature: packSignature(profile, [describeWhole(surface, pose), ...fragments]),
       measures: {

@@ -80,21 +80,18 @@ const FUSED: Profile = {
   revision: POSE_REVISION,
   power: 0.7,
   global: [
-    stretched(segment('dbd', { side: 64, limit: 6, flipless: true }, 0.5)),
-    segment('sil', { rays: 128, frequencies: 16 }, 0.3),
-    segment('rsh', { rays: 64, degrees: 15, pole: 0 }, 0.4),
-    anyPoseDensity('sr', [0.65, 1.65], 0.35, 0.55),
+    stretched(segment('dbd', { side: 64, limit: 6, flipless: true }, 0.4)),
+    segment('sil', { rays: 64, frequencies: 16 }, 0.3),
+    stretched(segment('sil', { rays: 64, frequencies: 24 }, 0.2)),
+    stretched(segment('rsh', { rays: 32, degrees: 12, pole: 0 }, 0.2)),
+    anyPoseDensity('sr', [0.65, 1.65], 0.35, 0.5),
     anyPoseDensity('st', [0.5], 1, 0.3),
-    anyPoseDensity('sa', [0.25, 0.8], 0.2, 0.55),
-    anyPoseDensity('sv', [0, 0.55, 1.1], 0.28, 0.8),
+    anyPoseDensity('sa', [0.25, 0.8], 0.2, 0.5),
+    anyPoseDensity('sv', [0, 0.55, 1.1], 0.28, 0.7),
   ],
-  fragment: [
-    stretched(segment('dbd', { side: 64, limit: 5, flipless: true }, 0.5)),
-    segment('sil', { rays: 64, frequencies: 16 }, 0.25),
-    segment('rsh', { rays: 32, degrees: 8, pole: 0 }, 0.25),
-  ],
+  fragment: [stretched(segment('dbd', { side: 48, limit: 5, flipless: true }))],
   parts: 6,
-  localWeight: 1.3,
+  localWeight: 1.2,
 };
 
 const PROFILES: Profile[] = [

@@ -27,6 +27,7 @@ function sortRun(values: Float64Array, start: number, end: number): void {
 export const dbd: Descriptor<DbdParameters> = {
   revision: 1,
   size,
+  ignoresSignsAndScale: ({ flipless }) => flipless,
   prepare(parameters) {
     const { side, limit, flipless } = parameters;
     const terms = 2 * (limit + 1);

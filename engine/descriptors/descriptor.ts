@@ -8,6 +8,8 @@ export interface Descriptor<P extends Parameters = Parameters> {
   /** Must rise whenever the same posed surface and parameters would give other numbers. */
   revision: number;
   size(parameters: P): number;
+  /** True if the axes' signs and the exact scale make no difference, so that a fragment need not find them. */
+  ignoresSignsAndScale?(parameters: P): boolean;
   /** Builds the tables that the parameters call for, once for all meshes. */
   prepare(parameters: P): Describe;
 }

@@ -13,7 +13,7 @@ export type RshParameters = {
 };
 
 /** Rays never meet a flat sheet, and without a shortest length its values would be rounding error alone. */
-const SHORTEST = 0.02;
+const SHORTEST = 0.05;
 
 const size = ({ degrees }: RshParameters): number => (degrees * (degrees + 1)) / 2;
 

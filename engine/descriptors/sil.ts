@@ -13,6 +13,7 @@ export type SilParameters = {
 export const sil: Descriptor<SilParameters> = {
   revision: 1,
   size: ({ frequencies }) => 3 * frequencies,
+  ignoresSignsAndScale: () => true,
   prepare({ rays, frequencies }) {
     const fan = fanOf(rays);
     const basis = tabulate(rays, roundUp(2 * frequencies, TILE_COLUMNS), (ray, term) =>

@@ -15,13 +15,18 @@ export interface LoadedMesh {
   unit: number;
 }
 
-/** Marks the triangles that are no lower than `needle`, and finds their number, area and centroid. */
+/** Marks the triangles that are no lower than `needle`, and finds their number, area and centroid, and the area lost. */
 function survey(
   { positions: p, indices }: Mesh,
   needle: number,
-): { kept: Uint8Array; count: number; area: number; centroid: Vector3 } {
+): { kept: Uint8Array; count: number; area: number; lost: number; centroid: Vector3 } {
   const kept = new Uint8Array(indices.length / 3);
-  let [count, area, x, y, z] = [0, 0, 0, 0, 0];
+  let count = 0;
+  let area = 0;
+  let lost = 0;
+  let x = 0;
+  let y = 0;
+  let z = 0;
   for (let t = 0; t < kept.length; t++) {
     const a = 3 * indices[3 * t];
     const b = 3 * indices[3 * t + 1];
@@ -38,7 +43,10 @@ function survey(
     const twiceArea = Math.sqrt(
       (uy * vz - uz * vy) ** 2 + (uz * vx - ux * vz) ** 2 + (ux * vy - uy * vx) ** 2,
     );
-    if (twiceArea <= needle * sumOfSquares) continue;
+    if (twiceArea <= needle * sumOfSquares) {
+      lost += twiceArea / 2;
+      continue;
+    }
     kept[t] = 1;
     count++;
     area += twiceArea / 2;
@@ -46,15 +54,14 @@ function survey(
     y += twiceArea * (p[a + 1] + p[b + 1] + p[c + 1]);
     z += twiceArea * (p[a + 2] + p[b + 2] + p[c + 2]);
   }
-  return { kept, count, area, centroid: [x / (6 * area), y / (6 * area), z / (6 * area)] };
+  return { kept, count, area, lost, centroid: [x / (6 * area), y / (6 * area), z / (6 * area)] };
 }
 
 /** Copies a mesh into a workspace. It is centred and scaled in doubles first, so that floats lose nothing. */
 export function loadSurface(workspace: Workspace, mesh: Mesh): LoadedMesh {
-  const whole = survey(mesh, 0);
   const trimmed = survey(mesh, NEEDLE);
-  // A surface that is mostly needles, such as a long wire, is meant that way.
-  const { kept, count, area, centroid } = trimmed.area > 0.99 * whole.area ? trimmed : whole;
+  // A surface that has much of its area in needles, such as a long wire, is meant that way.
+  const { kept, count, area, centroid } = trimmed.lost < 0.01 * trimmed.area ? trimmed : survey(mesh, 0);
   const unit = Math.sqrt(area);
   const surface = Surface.allocate(workspace, count);
   const floats = surface.floats();

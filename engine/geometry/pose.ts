@@ -7,7 +7,7 @@ import { principalAxes } from './principal-axes.js';
 import { meanDistance } from './sampling.js';
 import { settleAxis } from './settle-axis.js';
 import { settlePlane } from './settle-plane.js';
-import { fromAxes, identity, mix, ORIGIN, scaled } from './vectors.js';
+import { fromAxes, identity, mix, ORIGIN, scaled, sumOf } from './vectors.js';
 
 /** A point p is posed at axes[i] . (p - centre) / radius. */
 export interface Pose {
@@ -33,31 +33,40 @@ const BALANCED = 1e-4;
 const scaledAxes = (axes: Matrix3, scale: number): Matrix3 =>
   axes.map((axis) => scaled(axis, scale)) as Matrix3;
 
+function turn(surface: Surface, axes: Matrix3, turned: Matrix3, scale: number = 1): Matrix3 {
+  surface.transform(ORIGIN, scaledAxes(turned, scale));
+  return turned.map((axis) => fromAxes(axes, axis)) as Matrix3;
+}
+
+/**
+ * The first half of posing, in place: centres a surface and turns it onto its axes. Their signs are left as
+ * they fall, and the variances sum to 1.
+ */
+export function alignSurface(surface: Surface): Pick<Pose, 'centre' | 'axes' | 'eigenvalues'> {
+  const { centroid, covariance } = surface.moments();
+  const principal = principalAxes(covariance);
+  const { eigenvalues } = principal;
+  let { axes } = principal;
+  surface.transform(centroid, scaledAxes(axes, 1 / Math.sqrt(sumOf(eigenvalues))));
+  const [firstTwo, lastTwo] = [0, 1].map((i) => eigenvalues[i + 1] > (1 - EQUAL) * eigenvalues[i]);
+  if (firstTwo && lastTwo) axes = turn(surface, axes, settleAxis(surface));
+  if (firstTwo || lastTwo) axes = turn(surface, axes, settlePlane(surface, firstTwo ? 2 : 0));
+  return { centre: centroid, axes, eigenvalues };
+}
+
 /** Brings a surface into its pose, in place, and gives that pose in the surface's former coordinates. */
 export function poseSurface(surface: Surface): Pose {
-  const { centroid, covariance } = surface.moments();
-  const { axes: principal, eigenvalues } = principalAxes(covariance);
-  const variance = eigenvalues[0] + eigenvalues[1] + eigenvalues[2];
-  surface.transform(centroid, scaledAxes(principal, 1 / Math.sqrt(variance)));
-
-  let axes = principal;
-  const turn = (turned: Matrix3, scale: number = 1): void => {
-    surface.transform(ORIGIN, scaledAxes(turned, scale));
-    axes = turned.map((axis) => fromAxes(axes, axis)) as Matrix3;
-  };
-  const [firstTwo, lastTwo] = [0, 1].map((i) => eigenvalues[i + 1] > (1 - EQUAL) * eigenvalues[i]);
-  if (firstTwo && lastTwo) turn(settleAxis(surface));
-  if (firstTwo || lastTwo) turn(settlePlane(surface, firstTwo ? 2 : 0));
-
+  const { centre, axes, eigenvalues } = alignSurface(surface);
+  const variance = sumOf(eigenvalues);
   const skew = surface.skew();
   const isBackward = (i: number): boolean => skew[i] < (-BALANCED * surface.area * eigenvalues[i]) / variance;
+  const flips = identity().map((axis, i) => scaled(axis, isBackward(i) ? -1 : 1)) as Matrix3;
   const distance = meanDistance(surface);
-  turn(identity().map((axis, i) => scaled(axis, isBackward(i) ? -1 : 1)) as Matrix3, 1 / distance);
-
+  const flipped = turn(surface, axes, flips, 1 / distance);
   const radius = distance * Math.sqrt(variance);
   return {
-    centre: centroid,
-    axes,
+    centre,
+    axes: flipped,
     radius,
     eigenvalues,
     extents: mix(surface.high, radius, surface.low, -radius),

@@ -10,9 +10,9 @@ import {
 import type { Surface } from '../kernels/surface.js';
 
 /** Even sampling keeps its points this close, on a surface about one unit from its centre. */
-const SPACING = 0.1;
+const SPACING = 0.125;
 /** A surface with a great deal of area gets wider spacing, and no more points than about this. */
-const MOST_POINTS = 6000;
+const MOST_POINTS = 3000;
 
 /** Observations of a feature on a posed surface. */
 export function sampleSurface(surface: Surface, feature: Feature, sampling: Sampling): Observations {

@@ -1,6 +1,6 @@
 import type { Matrix3, Surface } from '../kernels/surface.js';
 import type { Vector3 } from '../mesh.js';
-import { dot, identity, ORIGIN, scaled } from './vectors.js';
+import { dot, identity, ORIGIN, scaled, sumOf } from './vectors.js';
 
 /** Added to each axis's share of the variance, so that a sheet's rounding error is not stretched into view. */
 const LEAST_SHARE = 0.01;
@@ -11,8 +11,7 @@ const LEAST_SHARE = 0.01;
  * look alike. The copy is about as large as the original.
  */
 export function stretchSurface(surface: Surface, eigenvalues: Vector3, strength: number): Surface {
-  const total = eigenvalues[0] + eigenvalues[1] + eigenvalues[2];
-  const shares = scaled(eigenvalues, 1 / total);
+  const shares = scaled(eigenvalues, 1 / sumOf(eigenvalues));
   const factors = shares.map((share) => (share + LEAST_SHARE) ** (-strength / 2)) as Vector3;
   const variance = dot(shares, factors.map((factor) => factor * factor) as Vector3);
   const axes = identity().map((axis, i) => scaled(axis, factors[i] / Math.sqrt(variance))) as Matrix3;

@@ -11,6 +11,8 @@ export const identity = (): Matrix3 => [
 
 export const dot = (a: Vector3, b: Vector3): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
+export const sumOf = ([x, y, z]: Vector3): number => x + y + z;
+
 export const scaled = ([x, y, z]: Vector3, factor: number): Vector3 => [x * factor, y * factor, z * factor];
 
 export const normalised = (v: Vector3): Vector3 => scaled(v, 1 / Math.sqrt(dot(v, v)));

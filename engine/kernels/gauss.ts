@@ -8,7 +8,7 @@ import type { Vector3 } from '../mesh.js';
 import { Kernel } from './kernel.js';
 import { roundUp } from './matrix.js';
 import { OBSERVATION_FLOATS, type Observations } from './observations.js';
-import { allocateFloats, scoped } from './workspace.js';
+import { allocateFloats, scoped, type Calls } from './workspace.js';
 
 const CELLS_PER_BANDWIDTH = 3;
 /** No sum is off by more than this times the observations' total weight. */
@@ -19,24 +19,13 @@ const NEGLIGIBLE = 1e-6;
 /** Along x, y, z and the magnitude. */
 export type Bandwidths = [number, number, number, number];
 
-interface Exports {
-  spread(
-    observations: number,
-    count: number,
-    cells: number,
-    magnitudes: number,
-    rings: number,
-    bandwidth: number,
-    grid: number,
-  ): void;
-  gather(grid: number, cells: number, rings: number, factors: number, targets: number, out: number): void;
-}
+type Exports = Calls<'spread' | 'gather'>;
 
 let shared: Kernel<Exports> | undefined;
 
 /**
  * Prepares to sum weight x exp(-|offset / bandwidths|^2 / 2) over observations, at each magnitude with each
- * point. The sums come as one ring of points a magnitude. The points must be a multiple of four in number.
+ * point. The sums come as one ring of points a magnitude.
  */
 export function gaussTransform(
   magnitudes: number[],
@@ -44,12 +33,17 @@ export function gaussTransform(
   bandwidths: Bandwidths,
 ): (observations: Observations) => Float32Array {
   const cells = bandwidths.slice(0, 3).map((bandwidth) => Math.ceil((2 * CELLS_PER_BANDWIDTH) / bandwidth));
-  const factors = new Float32Array((cells[0] + cells[1] + cells[2] + 3) * points.length);
+  const levels = [...new Set(points.map(([, , z]) => Math.fround(z)))];
+  const levelOf = Int32Array.from(points, ([, , z]) => levels.indexOf(Math.fround(z)));
+  const coordinates = [points.map(([x]) => x), points.map(([, y]) => y), levels];
+  const factors = new Float32Array(
+    cells.reduce((sum, count, axis) => sum + (count + 1) * coordinates[axis].length, 0),
+  );
   let next = 0;
   cells.forEach((count, axis) => {
     for (let line = 0; line <= count; line++) {
-      for (const point of points) {
-        const factor = Math.exp(-0.5 * (((2 * line) / count - 1 - point[axis]) / bandwidths[axis]) ** 2);
+      for (const coordinate of coordinates[axis]) {
+        const factor = Math.exp(-0.5 * (((2 * line) / count - 1 - coordinate) / bandwidths[axis]) ** 2);
         factors[next++] = factor < NEGLIGIBLE ? 0 : factor;
       }
     }
@@ -72,8 +66,24 @@ export function gaussTransform(
         }),
       );
       const out = allocateFloats(kernel, rings * points.length);
-      kernel.exports.gather(grid, sizes, rings, kernel.copyIn(factors), points.length, out);
-      return kernel.view(Float32Array, out, magnitudes.length * points.length).slice();
+      const [table, targetLevels] = [kernel.copyIn(factors), kernel.copyIn(levelOf)];
+      const column = kernel.allocate(16 * levels.length);
+      kernel.exports.gather(
+        grid,
+        sizes,
+        rings,
+        table,
+        points.length,
+        levels.length,
+        targetLevels,
+        column,
+        out,
+      );
+      const byTarget = kernel.view(Float32Array, out, rings * points.length);
+      const sums = new Float32Array(magnitudes.length * points.length);
+      for (let i = 0; i < sums.length; i++)
+        sums[i] = byTarget[(i % points.length) * rings + Math.floor(i / points.length)];
+      return sums;
     });
   };
 }

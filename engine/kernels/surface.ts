@@ -26,6 +26,7 @@ export class Surface {
   low: Vector3 = [0, 0, 0];
   high: Vector3 = [0, 0, 0];
   private knownArea?: number;
+  private results = new Map<string, unknown>();
 
   private constructor(
     readonly workspace: Workspace,
@@ -46,7 +47,18 @@ export class Surface {
 
   /** Runs `work`, then frees every surface and matrix that it made. */
   scoped<T>(work: () => T): T {
-    return scoped(this.workspace, work);
+    const kept = this.results.size;
+    try {
+      return scoped(this.workspace, work);
+    } finally {
+      if (this.results.size > kept) this.results.clear();
+    }
+  }
+
+  /** Makes a result once, for as long as the surface stays as it is and the present scope lasts. */
+  shared<T>(key: string, make: () => T): T {
+    if (!this.results.has(key)) this.results.set(key, make());
+    return this.results.get(key) as T;
   }
 
   get area(): number {
@@ -146,6 +158,7 @@ export class Surface {
       target.low = [floats[16], floats[17], floats[18]];
       target.high = [floats[20], floats[21], floats[22]];
       target.knownArea = undefined;
+      target.results.clear();
       return target;
     });
   }

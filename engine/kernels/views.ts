@@ -22,6 +22,10 @@ export const pixelSize = (surface: Surface, side: number): number =>
  * Rows run along the earlier of the two remaining axes.
  */
 export function depthViews(surface: Surface, side: number): DepthView[] {
+  return surface.shared(`depth ${side}`, () => renderViews(surface, side));
+}
+
+function renderViews(surface: Surface, side: number): DepthView[] {
   const { workspace } = surface;
   const scale = 1 / pixelSize(surface, side);
   const sizes = reachesOf(surface).map((reach) =>

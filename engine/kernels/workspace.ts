@@ -1,6 +1,7 @@
 import { Kernel } from './kernel.js';
 
-type Calls<Names extends string> = Record<Names, (...numbers: number[]) => number>;
+/** A module's functions, which take addresses and counts. */
+export type Calls<Names extends string> = Record<Names, (...numbers: number[]) => number>;
 
 /** The memory in which one mesh is worked on. See `assembly/surface/` for what each call takes. */
 export type Workspace = Kernel<

@@ -1,5 +1,5 @@
 // A fast Gauss transform on a grid; see the wrapper. A node of the grid holds one float a target magnitude.
-import { add, addTo, least, most, mul, splat, sub, xOf, yOf, zOf } from './surface/vectors';
+import { add, addTo, least, most, mul, nearestIntegers, splat, sub, xOf, yOf, zOf } from './surface/vectors';
 
 /** 2 to the power of each lane, which must not be positive, to a relative error of 1e-5. */
 function exp2(power: v128): v128 {
@@ -11,7 +11,7 @@ function exp2(power: v128): v128 {
   series = add(mul(x, series), splat(0.5));
   series = add(mul(x, series), splat(1));
   series = add(mul(x, series), splat(1));
-  return i32x4.add(series, i32x4.shl(add(whole, splat(12582912)), 23));
+  return i32x4.add(series, i32x4.shl(nearestIntegers(whole), 23));
 }
 
 function addBetween(node: usize, stride: usize, value: v128, share: v128): void {
@@ -42,7 +42,7 @@ export function spread(
     const position = mul(add(v128.load(at), splat(1)), mul(sizes, splat(0.5)));
     const cell = most(splat(0), least(sub(sizes, splat(1)), f32x4.floor(position)));
     const share = sub(position, cell);
-    const index = i32x4.trunc_sat_f32x4_s(cell);
+    const index = nearestIntegers(cell);
     const node =
       grid +
       <usize>i32x4.extract_lane(index, 0) * xStride +
@@ -65,8 +65,11 @@ export function spread(
 }
 
 /**
- * Adds each node's Gaussians to `out`, which holds one ring of `targets` floats (a multiple of four) for each
- * magnitude. `factors` has a row of `targets` floats for each grid line of x, then of y, then of z.
+ * Adds the nodes' Gaussians to `out`, which holds `rings` floats for each of the `targets`.
+ *
+ * Targets share few distinct z values, the `levels`. So each column of the grid is first summed along z for
+ * each level, into `column`, and only those sums meet the targets. `factors` has a row of `targets` floats for
+ * each grid line of x, then of y, then a row of `levels` floats for each of z.
  */
 export function gather(
   grid: usize,
@@ -74,33 +77,43 @@ export function gather(
   rings: i32,
   factors: usize,
   targets: i32,
+  levels: i32,
+  levelOf: usize,
+  column: usize,
   out: usize,
 ): void {
   const row = <usize>(4 * targets);
+  const nodeBytes = <usize>(4 * rings);
+  const lines = <i32>load<f32>(cells, 8) + 1;
   const ys = factors + row * <usize>(load<f32>(cells) + 1);
   const zs = ys + row * <usize>(load<f32>(cells, 4) + 1);
-  const end = zs + row * <usize>(load<f32>(cells, 8) + 1);
-  for (let x = factors, node = grid; x < ys; x += row) {
-    for (let y = ys; y < zs; y += row) {
-      for (let z = zs; z < end; z += row) {
-        for (let ring = 0; ring < rings; ring += 4, node += 16) {
-          if (v128.any_true(v128.load(node))) addNode(node, x, y, z, row, out + row * ring);
+  for (let x = factors, nodes = grid; x < ys; x += row) {
+    for (let y = ys; y < zs; y += row, nodes += nodeBytes * lines) {
+      for (let ring: usize = 0; ring < nodeBytes; ring += 16) {
+        if (!sumColumn(nodes + ring, nodeBytes, lines, zs, levels, column)) continue;
+        for (let at: usize = 0, sum = out + ring; at < row; at += 4, sum += nodeBytes) {
+          const factor = load<f32>(x + at) * load<f32>(y + at);
+          addTo(sum, mul(v128.load(column + 16 * load<i32>(levelOf + at)), splat(factor)));
         }
       }
     }
   }
 }
 
-function addNode(node: usize, x: usize, y: usize, z: usize, row: usize, out: usize): void {
-  const ring0 = v128.load32_splat(node);
-  const ring1 = v128.load32_splat(node, 4);
-  const ring2 = v128.load32_splat(node, 8);
-  const ring3 = v128.load32_splat(node, 12);
-  for (let at: usize = 0; at < row; at += 16) {
-    const gaussian = mul(mul(v128.load(x + at), v128.load(y + at)), v128.load(z + at));
-    addTo(out + at, mul(gaussian, ring0));
-    addTo(out + at + row, mul(gaussian, ring1));
-    addTo(out + at + 2 * row, mul(gaussian, ring2));
-    addTo(out + at + 3 * row, mul(gaussian, ring3));
+/** Returns false, and writes nothing, if the column is empty. */
+function sumColumn(node: usize, nodeBytes: usize, lines: i32, factors: usize, levels: i32, out: usize): bool {
+  let started = false;
+  for (; lines > 0; lines--, node += nodeBytes, factors += 4 * levels) {
+    const value = v128.load(node);
+    if (!v128.any_true(value)) continue;
+    const earlier = i32x4.splat(-i32(started));
+    for (let level = 0, at = out; level < levels; level++, at += 16) {
+      v128.store(
+        at,
+        add(v128.and(v128.load(at), earlier), mul(value, v128.load32_splat(factors + 4 * level))),
+      );
+    }
+    started = true;
   }
+  return started;
 }

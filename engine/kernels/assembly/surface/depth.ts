@@ -1,10 +1,30 @@
 // Orthographic depth images along the three axes, from the front and from the back.
-import { add, cross, least, length, most, mul, splat, sub, TRIANGLE, xOf, yOf, yzx, zOf } from './vectors';
+import {
+  add,
+  cross,
+  least,
+  dot,
+  div,
+  most,
+  mul,
+  nearestIntegers,
+  splat,
+  sub,
+  TRIANGLE,
+  xOf,
+  yOf,
+  yzx,
+  zOf,
+} from './vectors';
 
 /** A pixel centre this near a triangle is inside it, so that rounding opens no crack and settles no tie. */
 const REACH: f32 = 0.01;
 /** A triangle seen more edge-on than this cosine has no depth worth the name. */
 const EDGE_ON: f32 = 0.01;
+/** From this many columns on, it pays to find where each row starts and ends. */
+const WIDE = 10;
+/** Keeps a face that lies on the cube's far side apart from the background. */
+const LEAST_HEIGHT: f32 = 0.1;
 
 /**
  * Draws one triangle, whose corners are (column, row, depth), over the pixels from `first` to `last`.
@@ -25,7 +45,7 @@ function draw(
   const bc = sub(c, b);
   const ca = sub(a, c);
   const normal = cross(ab, bc);
-  if (abs(zOf(normal)) <= EDGE_ON * length(normal)) return;
+  if (zOf(normal) * zOf(normal) <= dot(normal, normal) * (EDGE_ON * EDGE_ON)) return;
   const sign = v128.and(splat(zOf(normal)), splat(-0.0));
   const slope = mul(normal, splat(-1 / zOf(normal)));
 
@@ -52,7 +72,11 @@ function draw(
   const step2 = splat(zOf(perColumn));
   const stepDepth = splat(xOf(slope));
   const lastColumn = splat(<f32>(right - left));
-  const firstColumns = add(splat(<f32>-(left & 3)), f32x4(0, 1, 2, 3));
+  const lanes = f32x4(0, 1, 2, 3);
+  const isWide = right - left >= WIDE;
+  const toColumn = div(splat(-1), perColumn);
+  const opening = f32x4.gt(perColumn, splat(0));
+  const closing = f32x4.lt(perColumn, splat(0));
 
   for (let row = top; row <= i32x4.extract_lane(last, 1); row++) {
     const start = add(atOrigin, mul(perRow, splat(<f32>(row - top))));
@@ -61,8 +85,18 @@ function draw(
     const edge2 = splat(zOf(start));
     const startDepth = splat(f32x4.extract_lane(start, 3));
     const line = image + 4 * row * width;
-    let columns = firstColumns;
-    for (let at = line + 4 * (left & ~3); at <= line + 4 * right; at += 16) {
+    let from = left;
+    let to = right;
+    if (isWide) {
+      // Only the columns between the edges' crossings can be inside, which for a sliver is few of them.
+      const crossings = most(splat(0), least(lastColumn, mul(start, toColumn)));
+      const opens = nearestIntegers(v128.and(crossings, opening));
+      const closes = nearestIntegers(v128.bitselect(crossings, lastColumn, closing));
+      from += i32x4.extract_lane(i32x4.max_s(i32x4.max_s(opens, yzx(opens)), yzx(yzx(opens))), 0);
+      to = left + i32x4.extract_lane(i32x4.min_s(i32x4.min_s(closes, yzx(closes)), yzx(yzx(closes))), 0);
+    }
+    let columns = add(splat(<f32>((from & ~3) - left)), lanes);
+    for (let at = line + 4 * (from & ~3); at <= line + 4 * to; at += 16) {
       const inEdges = least(
         least(add(edge0, mul(step0, columns)), add(edge1, mul(step1, columns))),
         add(edge2, mul(step2, columns)),
@@ -105,7 +139,8 @@ export function renderDepth(
   const alongZ = alongY + 8 * nx * nz;
   const origin = v128.load(origins);
   const lastPixel = i32x4.sub(v128.load(sizes), i32x4.splat(1));
-  const toHeight = sub(splat(side / 2), origin);
+  const toHeight = sub(splat(side / 2 + LEAST_HEIGHT), origin);
+  const near = side + LEAST_HEIGHT * 2;
   const liftX = f32x4(0, 0, xOf(toHeight), 0);
   const liftY = f32x4(0, 0, yOf(toHeight), 0);
   const liftZ = f32x4(0, 0, zOf(toHeight), 0);
@@ -115,8 +150,8 @@ export function renderDepth(
     const c = add(mul(v128.load(t, 32), splat(scale)), origin);
     const low = f32x4.ceil(sub(least(least(a, b), c), splat(REACH)));
     const high = f32x4.floor(add(most(most(a, b), c), splat(REACH)));
-    const first = i32x4.max_s(i32x4.trunc_sat_f32x4_s(low), i32x4.splat(0));
-    const last = i32x4.min_s(i32x4.trunc_sat_f32x4_s(high), lastPixel);
+    const first = i32x4.max_s(nearestIntegers(low), i32x4.splat(0));
+    const last = i32x4.min_s(nearestIntegers(high), lastPixel);
     const spans = i32x4.bitmask(i32x4.le_s(first, last));
     if ((spans & 6) == 6) {
       draw(
@@ -128,7 +163,7 @@ export function renderDepth(
         add(yzx(c), liftX),
         yzx(first),
         yzx(last),
-        side,
+        near,
       );
     }
     if ((spans & 5) == 5) {
@@ -141,10 +176,10 @@ export function renderDepth(
         add(xzy(c), liftY),
         xzy(first),
         xzy(last),
-        side,
+        near,
       );
     }
     if ((spans & 3) == 3)
-      draw(alongZ, nx, 4 * nx * ny, add(a, liftZ), add(b, liftZ), add(c, liftZ), first, last, side);
+      draw(alongZ, nx, 4 * nx * ny, add(a, liftZ), add(b, liftZ), add(c, liftZ), first, last, near);
   }
 }

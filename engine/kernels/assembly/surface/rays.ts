@@ -3,10 +3,27 @@
 // A fan is `rays` rays in a plane, a power of two, with ray i at (i + 1/2) / rays of a turn. The half step
 // keeps every ray off the axes and diagonals, where symmetric parts have their edges. A fan's table holds
 // the rays' cosines, then their sines.
-import { add, div, least, most, mul, splat, sub, TRIANGLE, xOf, yOf, yzx, zOf } from './vectors';
+import {
+  add,
+  div,
+  least,
+  most,
+  mul,
+  nearestIntegers,
+  splat,
+  sub,
+  TRIANGLE,
+  xOf,
+  yOf,
+  yzx,
+  zOf,
+} from './vectors';
 
-/** For each lane's point (u, v), the first ray at or past its angle, give or take whole turns. */
-function nextRays(u: v128, v: v128, rays: i32): v128 {
+/** More than the error of `turnsOf`. */
+const ANGLE_ERROR: f32 = 1e-5;
+
+/** The angle of each lane's point (u, v), from -1/2 to 1/2 of a turn. */
+function turnsOf(u: v128, v: v128): v128 {
   const absU = f32x4.abs(u);
   const absV = f32x4.abs(v);
   const ratio = div(least(absU, absV), most(most(absU, absV), splat(1e-20)));
@@ -19,9 +36,12 @@ function nextRays(u: v128, v: v128, rays: i32): v128 {
   let turns = mul(mul(ratio, series), splat(0.5 / Mathf.PI));
   turns = v128.bitselect(sub(splat(0.25), turns), turns, f32x4.gt(absV, absU));
   turns = v128.bitselect(sub(splat(0.5), turns), turns, f32x4.lt(u, splat(0)));
-  turns = v128.xor(turns, v128.and(v, splat(-0.0)));
-  // Adding 1.5 x 2^23 leaves the nearest integer in the low bits.
-  return v128.and(add(mul(turns, splat(<f32>rays)), splat(12582912)), i32x4.splat(rays - 1));
+  return v128.xor(turns, v128.and(v, splat(-0.0)));
+}
+
+/** For each lane's point (u, v), the first ray at or past its angle. */
+function nextRays(u: v128, v: v128, rays: i32): v128 {
+  return v128.and(nearestIntegers(mul(turnsOf(u, v), splat(<f32>rays))), i32x4.splat(rays - 1));
 }
 
 /** Lengthens the rays that cross the segment from p to q, given the next ray of each end. */
@@ -134,12 +154,15 @@ export function castRays(
   for (let t = triangles; count > 0; count--, t += TRIANGLE) {
     const u = acrossCorners(t + 4 * ((pole + 1) % 3));
     const v = acrossCorners(t + 4 * ((pole + 2) % 3));
-    const cornerRays = nextRays(u, v, rays);
-    const aRay = i32x4.extract_lane(cornerRays, 0);
-    const toB = ((i32x4.extract_lane(cornerRays, 1) - aRay + planes) & (rays - 1)) - planes;
-    const toC = ((i32x4.extract_lane(cornerRays, 2) - aRay + planes) & (rays - 1)) - planes;
-    const first = aRay + min(0, min(toB, toC));
-    const end = min(first + planes, aRay + max(0, max(toB, toC)));
+    // The planes between the corners' angles, taken the short way round from the first corner.
+    const turns = turnsOf(u, v);
+    const angles = sub(turns, f32x4.nearest(sub(turns, splat(xOf(turns)))));
+    const lowest = least(least(angles, yzx(angles)), yzx(yzx(angles)));
+    const highest = most(most(angles, yzx(angles)), yzx(yzx(angles)));
+    const span = add(v128.shuffle<f32>(lowest, highest, 0, 4, 0, 4), f32x4(-ANGLE_ERROR, ANGLE_ERROR, 0, 0));
+    const range = nearestIntegers(mul(span, splat(<f32>rays)));
+    const first = i32x4.extract_lane(range, 0);
+    const end = min(first + planes, i32x4.extract_lane(range, 1));
     const height = acrossCorners(t + 4 * pole);
     for (let i = first; i < end; i++) {
       const plane = i & (planes - 1);

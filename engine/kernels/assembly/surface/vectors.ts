@@ -59,6 +59,12 @@ export function length(v: v128): f32 {
   return sqrt(dot(v, v));
 }
 
+/** Adding 1.5 x 2^23 leaves the nearest integer in the low bits, far quicker than a saturating conversion. */
+export function nearestIntegers(v: v128): v128 {
+  const offset = splat(12582912);
+  return i32x4.sub(add(v, offset), offset);
+}
+
 export function addTo(address: usize, v: v128): void {
   v128.store(address, add(v128.load(address), v));
 }
