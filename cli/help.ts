@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Command } from './command.js';
 import { print } from './output/print.js';
 import { printTable } from './output/table.js';
-import { createParser } from './parse.js';
+import { createParser, optionsOf } from './parse.js';
 
 const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 
@@ -32,6 +32,11 @@ export async function printCommandHelp(command: Command): Promise<void> {
     .updateStrings({ 'Positionals:': 'Arguments:' });
   // @ts-expect-error The typings lack this call.
   parser.usageConfiguration({ 'hide-types': true });
+  // Hiding the types hides the defaults too.
+  for (const [name, { declaration }] of optionsOf(command)) {
+    const { describe, defaultDescription } = declaration;
+    if (defaultDescription) parser.describe(name, `${describe} (default: ${defaultDescription})`);
+  }
   for (const [name, describe] of Object.entries(positionals)) parser.positional(name, { describe });
   print(...(await parser.getHelp()).split('\n'), '', 'Examples:');
   // Not through yargs, which would wrap a command so that it could no longer be pasted.
