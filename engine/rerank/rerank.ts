@@ -9,7 +9,7 @@ export interface Reranked extends Neighbour {
   score: number;
 }
 
-/** How many of the query's nearest are re-ordered, at one lookup each. The rest follow by distance. */
+/** How many of the query's nearest are re-ordered, at one lookup each. The rest have their distance as score. */
 export const POOL = 150;
 
 /** No lookup asks for more neighbours than this. */

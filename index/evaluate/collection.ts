@@ -12,11 +12,11 @@ import type { Profile } from '../../engine/profile.js';
 import { createRandom, sample } from '../../engine/random.js';
 import type { Signature } from '../../engine/signature.js';
 import { holdsSignatures, openSignatures } from '../exchange/open-signatures.js';
-import { forEachPaced, pause } from '../exchange/pace.js';
 import { Extractor, loadModel } from '../ingest/extractor.js';
 import { listModels } from '../ingest/files/list-models.js';
 import type { WorkerOptions } from '../ingest/jobs/worker-options.js';
 import type { ModelInput } from '../ingest/model-input.js';
+import { createPace, forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { resolveProfile } from '../resolve-profile.js';
 import { classify, sharedDepth, type Classes, type ClassOptions, type Member } from './classes.js';
@@ -33,6 +33,8 @@ export interface CollectionOptions extends ClassOptions, WorkerOptions, JobOptio
 
 export interface Collection extends Classes {
   profile: Profile;
+  /** The profile of the signatures: the same, or one without fragments if they were not needed. */
+  measured: Profile;
   members: (Member & { signature: Signature })[];
   /** If they were fitted to the database. */
   bandwidths?: FeatureBandwidths;
@@ -62,6 +64,7 @@ async function fitBandwidths(
   job: JobOptions,
 ): Promise<FeatureBandwidths> {
   const chosen = sample(inputs, FITTING_SAMPLE, createRandom(1));
+  const pace = createPace(job);
   const found: FeatureBandwidths[] = [];
   for (const [i, input] of chosen.entries()) {
     try {
@@ -70,12 +73,16 @@ async function fitBandwidths(
       // Extraction meets the same file next, and names it.
       if (!(error instanceof OctomatchError)) throw error;
     }
-    await pause(job, 'fitting bandwidths', i + 1, chosen.length);
+    await pace({ stage: 'fitting bandwidths', done: i + 1, total: chosen.length });
   }
   return databaseBandwidths(found);
 }
 
-async function extractModels(folder: string, options: CollectionOptions): Promise<Collection> {
+async function extractModels(
+  folder: string,
+  options: CollectionOptions,
+  needsFragments: boolean,
+): Promise<Collection> {
   let profile = await resolveProfile(options.profile);
   // This also refuses, before any file is read, a profile that has no bandwidths to fit.
   if (options.bandwidths) profile = withDensityOptions(profile, { bandwidths: 'mesh' });
@@ -84,12 +91,13 @@ async function extractModels(folder: string, options: CollectionOptions): Promis
     options.bandwidths === 'database' ? await fitBandwidths(inputs, profile, options) : undefined;
   if (bandwidths) profile = withDensityOptions(profile, { bandwidths });
 
+  const measured = needsFragments ? profile : { ...profile, fragment: [] };
   const outcomes = new Array<Signature | string>(inputs.length);
   const extractor = new Extractor(options);
   try {
     await extractor.extractEach(
       inputs,
-      profile,
+      measured,
       (result, _, i) =>
         void (outcomes[i] = 'shape' in result ? result.shape.signature : result.failure.reason),
       options,
@@ -97,7 +105,7 @@ async function extractModels(folder: string, options: CollectionOptions): Promis
   } finally {
     await extractor.close();
   }
-  const collection: Collection = { profile, names, members: [], skipped, bandwidths };
+  const collection: Collection = { profile, measured, names, members: [], skipped, bandwidths };
   outcomes.forEach((outcome, i) => {
     if (typeof outcome === 'string') skipped.push({ path: members[i].id, reason: outcome });
     else collection.members.push({ ...members[i], signature: outcome });
@@ -127,9 +135,15 @@ async function readVectors(folder: string, options: CollectionOptions): Promise<
     if (byId.has(ids[row])) byId.set(ids[row], signature);
   });
   const members = classes.members.map((member) => ({ ...member, signature: byId.get(member.id)! }));
-  return { ...classes, profile, members };
+  return { ...classes, profile, measured: profile, members };
 }
 
-export function loadCollection(folder: string, options: CollectionOptions): Promise<Collection> {
-  return holdsSignatures(folder) ? readVectors(folder, options) : extractModels(folder, options);
+export function loadCollection(
+  folder: string,
+  options: CollectionOptions,
+  needsFragments: boolean,
+): Promise<Collection> {
+  return holdsSignatures(folder)
+    ? readVectors(folder, options)
+    : extractModels(folder, options, needsFragments);
 }

@@ -67,7 +67,7 @@ export async function evaluateCollection(folder: string, options: EvaluateOption
   const wantsSweep = checkFlag('sweep', options.sweep);
 
   async function evaluate(writeRows?: RowWriter): Promise<Evaluation> {
-    const collection = await loadCollection(folder, options);
+    const collection = await loadCollection(folder, options, wantsSweep || options.localWeight !== 0);
     const { profile, names, members, skipped, bandwidths } = collection;
     const matching = resolveMatching(profile, options);
     const sweep = wantsSweep && profile.fragment.length > 0;

@@ -27,7 +27,7 @@ export interface Tallies {
 
 const BATCH = 16;
 
-function planOf({ profile, members }: Collection, options: RankOptions): Plan {
+function planOf({ measured: profile, members }: Collection, options: RankOptions): Plan {
   const size = layoutOf(profile).words;
   const words = new Uint16Array(new SharedArrayBuffer(2 * size * members.length));
   members.forEach(({ signature }, i) => words.set(signature.words, i * size));

@@ -3,7 +3,7 @@ import { Comparer } from '../../engine/distance/comparer.js';
 import { addTallies, judgeQuery, queriesOf, type Tally } from '../../engine/evaluation/quality.js';
 import { layoutOf } from '../../engine/layout.js';
 import { FRAGMENTS, type Matching, type Profile } from '../../engine/profile.js';
-import { LONGEST_LOOKUP, rerank, type Neighbour } from '../../engine/rerank/rerank.js';
+import { LONGEST_LOOKUP, POOL, rerank, type Neighbour } from '../../engine/rerank/rerank.js';
 import type { Signature } from '../../engine/signature.js';
 import { Nearest } from '../search/nearest.js';
 import { SWEEP_GRID } from './sweep.js';
@@ -124,21 +124,22 @@ export class Ranker {
     return scores;
   }
 
-  /** Turns the row of distances into ranking scores. */
+  /** Turns the row of distances into ranking scores. Outside the pool, they are the same. */
   private rerank(self: number, neighbours: Float64Array): void {
     const { scores } = this;
     const { ids } = this.plan;
-    const others = Array.from(scores, (distance, slot) => ({ slot, distance }))
-      .filter(({ slot }) => slot !== self)
-      .sort((a, b) => a.distance - b.distance || (ids[a.slot] < ids[b.slot] ? -1 : 1));
+    const nearest = (count: number): Neighbour[] => {
+      const kept = new Nearest(count, Infinity, (slot) => ids[slot]);
+      for (let slot = 0; slot < scores.length; slot++) if (slot !== self) kept.offer(slot, scores[slot]);
+      return kept.neighbours;
+    };
     const neighboursOf = (slot: number, count: number): Neighbour[] => {
       const list: Neighbour[] = [];
-      for (let at = 2 * LONGEST_LOOKUP * slot; list.length < Math.min(count, others.length); at += 2) {
+      for (let at = 2 * LONGEST_LOOKUP * slot; list.length < Math.min(count, scores.length - 1); at += 2) {
         list.push({ slot: neighbours[at], distance: neighbours[at + 1] });
       }
       return list;
     };
-    const ranking = rerank({ nearest: (count) => others.slice(0, count), neighboursOf, self }, others.length);
-    for (const { slot, score } of ranking) scores[slot] = score;
+    for (const { slot, score } of rerank({ nearest, neighboursOf, self }, POOL)) scores[slot] = score;
   }
 }

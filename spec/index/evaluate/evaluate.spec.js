@@ -2,8 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'ava';
 import { parseHTML } from 'linkedom';
-import { importSignatures, ShapeIndex } from 'octomatch';
-import { evaluateCollection, MAX_EVALUATED, renderReport } from '#dist/index/evaluate/index.js';
+import { evaluateCollection, importSignatures, MAX_EVALUATED, renderReport, ShapeIndex } from 'octomatch';
 import { judgeRanking } from '#dist/engine/evaluation/quality.js';
 import { classFile, modelFolder } from '../../helpers/class-folders.js';
 import { scratch } from '../../helpers/scratch.js';
@@ -70,6 +69,20 @@ test.serial('the sweep covers the whole grid, and its cells equal runs at their 
     t.deepEqual(measures(await evaluateCollection(folder, { parts, localWeight })), measures(cell));
   }
 });
+
+test.serial(
+  'models give the same figures at weight 0, where their fragments are never extracted',
+  async (t) => {
+    const models = modelFolder({ 'a/1.off': 1, 'a/2.off': 2, 'b/3.off': 3, 'b/4.off': 4 });
+    const [alone, swept] = await Promise.all(
+      [false, true].map((sweep) =>
+        evaluateWithRows(models, { profile: 'rsh', localWeight: 0, sweep, workers: 1 }),
+      ),
+    );
+    t.deepEqual(alone.rows, swept.rows);
+    t.deepEqual(alone.evaluation.profile, swept.evaluation.profile);
+  },
+);
 
 test.serial('the number of threads changes nothing', async (t) => {
   const [one, three] = await Promise.all(
