@@ -72,6 +72,9 @@ export class GraphKernel {
   readonly found: Uint32Array;
   readonly locals: Float32Array;
 
+  /** The squared distances of the k nearest keys that `walk` found, in order. */
+  readonly nearestKeys: Uint32Array;
+
   private readonly run: Exports;
   private readonly levelTable: number;
 
@@ -115,6 +118,7 @@ export class GraphKernel {
     this.open = kernel.view(Uint8Array, open, rows);
     this.found = kernel.view(Uint32Array, found, rows);
     this.locals = kernel.view(Float32Array, locals, rows);
+    this.nearestKeys = kernel.view(Uint32Array, best, rows);
     this.levelTable = levelTable;
     const upper = links.slice(1).reverse();
     kernel

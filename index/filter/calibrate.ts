@@ -1,7 +1,7 @@
 // Measures how far searches must go on this collection, by trying sample queries against the exact scan.
 import type { Matching } from '../../engine/profile.js';
 import { NONE } from '../../engine/kernels/graph.js';
-import { createRandom, sample, type Random } from '../../engine/random.js';
+import { createRandom, sample } from '../../engine/random.js';
 import { createPace } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { Candidates, estimate } from '../search/candidates.js';
@@ -11,17 +11,12 @@ import { scan } from '../search/scan.js';
 import { holds } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import type { Filter } from './filter.js';
-import { LEAST_K, type Trial, type Tuning } from './tuning.js';
+import { LEAST_K, MOST_K, type Trial, type Tuning } from './tuning.js';
 
-/**
- * A member of the collection stands for the usual query, with its own node hidden. A blend of two members stands
- * for a stranger, which has no near relative and whose neighbours are harder to tell apart.
- */
-const PLANS = [
-  { k: LEAST_K, queries: 250, blend: false },
-  { k: LEAST_K, queries: 50, blend: true },
-  { k: 100, queries: 25, blend: false },
-];
+/** Larger collections can afford a larger sample, which needs less of a margin. */
+const MEMBERS = { least: 250, most: 1000, share: 1 / 16 };
+const STRANGERS = 60;
+const WIDE_QUERIES = 25;
 const FIRST_REACH = 1.1;
 const REACH_STEP = 0.02;
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
@@ -31,6 +26,7 @@ const SKETCH_TRUST = 0.5;
 
 /** One query's candidates, and what each of its true neighbours needed. */
 interface Probe {
+  remoteness: number;
   reaches: number[];
   globals: Float64Array;
   locals: Float32Array;
@@ -89,6 +85,7 @@ class Prober {
     }
     candidates.measure(this.refiner, this.matching.parts);
     return {
+      remoteness: candidates.count > 0 ? candidates.remoteness : 0,
       reaches,
       globals: candidates.globals.slice(0, candidates.count),
       locals: candidates.locals.slice(0, candidates.count),
@@ -118,7 +115,7 @@ function trialOf(k: number, probes: Probe[], slope: number): Trial {
   });
   const greatest = (needs: number[]): number[] =>
     [...needs, 1].sort((a, b) => b - a).slice(0, 1 + KEPT_SHARE * reaches.length);
-  return { k, count: reaches.length, reaches: greatest(reaches), slacks: greatest(slacks) };
+  return { count: reaches.length, reaches: greatest(reaches), slacks: greatest(slacks) };
 }
 
 export async function calibrate(
@@ -128,22 +125,39 @@ export async function calibrate(
   job: JobOptions,
 ): Promise<Tuning> {
   const prober = new Prober(store, filter, matching);
-  const random: Random = createRandom(2);
+  const random = createRandom(2);
   // Drawn from nodes, so that a pile of copies counts once.
   const nodes = Uint32Array.from({ length: filter.graph.handle.size.levels[0] }, (_, node) => node);
-  const total = PLANS.reduce((sum, { queries }) => sum + Math.min(queries, nodes.length), 0);
-  const results: Probe[][] = [];
+  const memberCount = Math.floor(
+    Math.min(MEMBERS.most, Math.max(MEMBERS.least, MEMBERS.share * nodes.length)),
+  );
+  const total = [memberCount, STRANGERS, WIDE_QUERIES].reduce(
+    (sum, count) => sum + Math.min(count, nodes.length),
+    0,
+  );
   const pace = createPace(job);
   let done = 0;
-  for (const { k, queries, blend } of PLANS) {
-    const probes: Probe[] = [];
-    for (const node of sample(nodes, queries, random)) {
-      const probe = prober.probe(k, node, blend ? Math.floor(random() * nodes.length) : undefined);
-      if (probe) probes.push(probe);
+  const probeMany = async (count: number, probe: (node: number) => Probe | undefined): Promise<Probe[]> => {
+    const probes: (Probe | undefined)[] = [];
+    for (const node of sample(nodes, count, random)) {
+      probes.push(probe(node));
       await pace({ stage: 'calibrating', done: ++done, total });
     }
-    results.push(probes);
-  }
-  const slope = fitSlope(results[0]);
-  return { matching, slope, trials: PLANS.map(({ k }, i) => trialOf(k, results[i], slope)) };
+    return probes.filter((found) => found !== undefined);
+  };
+
+  const members = await probeMany(memberCount, (node) => prober.probe(LEAST_K, node));
+  const strangers = await probeMany(STRANGERS, (node) =>
+    prober.probe(LEAST_K, node, Math.floor(random() * nodes.length)),
+  );
+  const wide = await probeMany(WIDE_QUERIES, (node) => prober.probe(MOST_K, node));
+  const slope = fitSlope(members);
+  return {
+    matching,
+    slope,
+    familiar: Math.max(0, ...members.map(({ remoteness }) => remoteness)),
+    members: trialOf(LEAST_K, members, slope),
+    strangers: trialOf(LEAST_K, strangers, slope),
+    wide: trialOf(MOST_K, wide, slope),
+  };
 }

@@ -3,14 +3,17 @@ import type { Matching } from '../../engine/profile.js';
 
 /** A search for fewer is run as one for this many: the nearest few are then all but certain. */
 export const LEAST_K = 10;
-/** The share of the allowed misses that the sample may show. The rest is a margin for the sample's own error. */
-const MARGIN = 0.5;
-/** How those misses are split between the two stages. */
-const WALK_SHARE = 0.65;
+/** A search for more is exact. */
+export const MOST_K = 128;
+/** The margin for the sample's own error, in standard deviations. */
+const DEVIATIONS = 2.5;
+/** Misses come in bunches, which about doubles the variance of their count. */
+const BUNCHING = 2;
+/** The share of the misses that the walk may cause. The rest goes to the estimate. */
+const WALK_SHARE = 0.7;
 
-/** What each true neighbour of some sample queries needed in order to be found. */
+/** What the true neighbours of some sample queries needed in order to be found. */
 export interface Trial {
-  k: number;
   /** How many true neighbours there were. */
   count: number;
   /** The greatest needs, falling. */
@@ -23,7 +26,14 @@ export interface Tuning {
   matching: Matching;
   /** Turns the sketches' estimate of the local term into distance. */
   slope: number;
-  trials: Trial[];
+  /** Shapes of the collection, each with its own node hidden. */
+  members: Trial;
+  /** The same at `MOST_K`. */
+  wide: Trial;
+  /** Blends of two shapes. They stand for queries with no near relative, whose neighbours are harder to tell apart. */
+  strangers: Trial;
+  /** The greatest remoteness of a sampled member. A query beyond it is a stranger. */
+  familiar: number;
 }
 
 export interface Effort {
@@ -36,19 +46,23 @@ export interface Effort {
 export const sameMatching = (a: Matching, b: Matching): boolean =>
   a.parts === b.parts && a.localWeight === b.localWeight;
 
-/** The effort that gives `recall` in every trial up to the first that covers k, or nothing if none can vouch for it. */
-export function effortFor({ trials }: Tuning, k: number, recall: number): Effort | undefined {
-  const covering = trials.find((trial) => trial.k >= k);
-  if (!covering) return undefined;
+/** The misses m that a sample may show if its target allows `target`: m + DEVIATIONS sqrt(BUNCHING m) = target. */
+function allowedMisses(target: number): number {
+  const half = (DEVIATIONS * Math.sqrt(BUNCHING)) / 2;
+  return (Math.sqrt(half * half + target) - half) ** 2;
+}
+
+const needAfter = (needs: number[], misses: number): number =>
+  needs[Math.min(Math.floor(misses), needs.length - 1)];
+
+/** The effort that gives `recall` in every one of the trials, or nothing if one is too small to tell. */
+export function effortFor(trials: Trial[], recall: number): Effort | undefined {
   const effort: Effort = { reach: 1, slack: 1 };
-  for (const { k: trialK, count, reaches, slacks } of trials) {
-    if (trialK > covering.k) break;
-    const misses = MARGIN * (1 - recall) * count;
+  for (const { count, reaches, slacks } of trials) {
+    const misses = allowedMisses((1 - recall) * count);
     if (misses < 1) return undefined;
-    const need = (needs: number[], share: number): number =>
-      needs[Math.min(Math.floor(share * misses), needs.length - 1)];
-    effort.reach = Math.max(effort.reach, need(reaches, WALK_SHARE));
-    effort.slack = Math.max(effort.slack, need(slacks, 1 - WALK_SHARE));
+    effort.reach = Math.max(effort.reach, needAfter(reaches, WALK_SHARE * misses));
+    effort.slack = Math.max(effort.slack, needAfter(slacks, (1 - WALK_SHARE) * misses));
   }
   return effort;
 }

@@ -1,6 +1,7 @@
 // The approximate half of a search: which shapes of the graph are worth the exact distance.
 import { FRAGMENTS } from '../../engine/profile.js';
 import type { Filter } from '../filter/filter.js';
+import { LEAST_K } from '../filter/tuning.js';
 import { holds } from '../store/stamps.js';
 import type { Refiner } from './refiner.js';
 import type { Request } from './request.js';
@@ -32,6 +33,11 @@ export class Candidates {
     this.estimates = new Float64Array(rows);
     this.sorted = new Float64Array(rows);
     this.locals = filter.graph.locals;
+  }
+
+  /** How far the query of the last walk lies from the collection: the squared distance of its tenth nearest key. */
+  get remoteness(): number {
+    return this.filter.graph.nearestKeys[LEAST_K - 1];
   }
 
   /** Sets the query, and closes the rows that are out of date or not admitted. */

@@ -1,7 +1,7 @@
 import { GraphKernel, type GraphHandle } from '../../engine/kernels/graph.js';
 import { StoredFilter } from '../filter/filter.js';
 import { readManifest, unlessDamaged } from '../filter/manifest.js';
-import { effortFor, LEAST_K, sameMatching, type Effort } from '../filter/tuning.js';
+import { effortFor, LEAST_K, MOST_K, sameMatching } from '../filter/tuning.js';
 import { slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { Candidates } from './candidates.js';
@@ -106,8 +106,7 @@ export class Searcher {
     const { stamps } = this.store;
     const { words } = request.signature;
     const done = unlessDamaged(() => {
-      const effort = this.effortFor(filter, request, admitted);
-      if (!effort || !this.walk(filter, request, effort)) {
+      if (!this.walk(filter, request, admitted)) {
         const { summariser, summaries, generation } = filter;
         scan({ summariser, summaries, generation, stamps }, words, refiner);
       }
@@ -121,30 +120,32 @@ export class Searcher {
     refiner.start(request);
   }
 
-  private effortFor(
-    { tuning }: StoredFilter,
-    { k, recall, matching }: Request,
-    admitted?: number,
-  ): Effort | undefined {
-    if (!sameMatching(matching, tuning.matching)) return undefined;
-    if (admitted === undefined) return effortFor(tuning, k, recall);
-    if (admitted < LEAST_ADMITTED_SHARE * this.store.state.count) return undefined;
-    // The nearest that a filter admits lie as far out as those of a larger k.
-    return effortFor(tuning, Math.max(k, LEAST_K + 1), recall);
-  }
-
-  private walk(filter: StoredFilter, request: Request, { reach, slack }: Effort): boolean {
-    const { refiner, trace } = this;
-    const candidates = (this.candidates ??= new Candidates(filter));
+  /** Searches the graph, unless the calibration cannot vouch for the result or a scan would be quicker. */
+  private walk(filter: StoredFilter, request: Request, admitted: number | undefined): boolean {
+    const { refiner, trace, store } = this;
+    const { tuning } = filter;
+    const { matching, recall, self } = request;
     const k = Math.max(request.k, LEAST_K);
-    candidates.start(request, this.store.stamps);
+    if (k > MOST_K || !sameMatching(matching, tuning.matching)) return false;
+    if (admitted !== undefined && admitted < LEAST_ADMITTED_SHARE * store.state.count) return false;
+    // The nearest that a filter admits lie as far out as those of a larger k.
+    const trials = k > LEAST_K || admitted !== undefined ? [tuning.members, tuning.wide] : [tuning.members];
+    let effort = effortFor(trials, recall);
+    if (!effort) return false;
+
+    const candidates = (this.candidates ??= new Candidates(filter));
+    candidates.start(request, store.stamps);
     trace.lap('key');
-    const found = candidates.find(k, reach, request.self);
+    let found = candidates.find(k, effort.reach, self);
+    if (found && candidates.remoteness > tuning.familiar) {
+      effort = effortFor([...trials, tuning.strangers], recall);
+      found = effort !== undefined && candidates.find(k, effort.reach, self);
+    }
     trace.lap('filter');
-    if (!found) return false;
-    candidates.measure(refiner, request.matching.parts);
+    if (!found || !effort) return false;
+    candidates.measure(refiner, matching.parts);
     trace.lap('rank');
-    candidates.refine(refiner, k, filter.tuning.slope, slack);
+    candidates.refine(refiner, k, tuning.slope, effort.slack);
     trace.lap('refine');
     return (trace.usedGraph = true);
   }
