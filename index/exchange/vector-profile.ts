@@ -1,6 +1,7 @@
 // The profile of an index of users' own vectors. They are not normalised: every value gets the same step.
 import { OctomatchError } from '../../engine/errors.js';
 import { FRAGMENTS, type Profile, type Segment } from '../../engine/profile.js';
+import { quantile } from '../../engine/quantile.js';
 import { FULL_SCALE, type SignatureValues } from '../../engine/signature.js';
 
 const VECTORS = 'vectors';
@@ -49,7 +50,7 @@ export class VectorSurvey {
 
   /** The profile with the longest segments that still keep the vectors apart. */
   profile(globalSize: number, fragmentSize: number): Profile {
-    const typical = Float64Array.from(this.differences).sort()[this.differences.length >> 1] ?? Infinity;
+    const typical = quantile(this.differences, 0.5) || Infinity;
     // A power of two, so that whole numbers and short fractions are stored exactly.
     const steps = this.norms.map((norm) => 2 ** Math.ceil(Math.log2((HEADROOM * (norm || 1)) / FULL_SCALE)));
     const enough = steps.findIndex((step) => step * ENOUGH_STEPS <= typical);

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { parse, type Options } from 'csv-parse/sync';
 import { messageOf } from '../../engine/errors.js';
 import { quote } from '../../engine/formats/reader.js';
+import { quantile } from '../../engine/quantile.js';
 import { fileError, invalid } from '../exchange/files.js';
 import { badArgument } from '../query/arguments.js';
 import { comparable } from '../query/conditions.js';
@@ -85,8 +86,8 @@ export async function readSheet(path: string, encoding?: string): Promise<Sheet>
 
 function splitHeader(path: string, all: Row[]): Sheet {
   // A title is narrower than the table below it.
-  const widths = Uint32Array.from(all, ({ cells }) => cells.length).sort();
-  const usual = Math.max(2, widths[widths.length >> 1]);
+  const widths = all.map(({ cells }) => cells.length);
+  const usual = Math.max(2, quantile(widths, 0.5));
   const at = all.findIndex(({ cells }) => cells.length >= usual && cells.filter(Boolean).length > 1);
   if (at < 0)
     throw invalid(path, 'it has no table; expected a header, a column of file names and one of values');

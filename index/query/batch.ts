@@ -56,7 +56,7 @@ async function prepare(
 
 /** Works through the subjects on this thread, and calls in others once it sees that the rest will take long. */
 async function answerAll(
-  { store }: ShapeIndex,
+  { store, searcher }: ShapeIndex,
   finder: Finder,
   subjects: Subject[],
   settings: Settings,
@@ -84,7 +84,7 @@ async function answerAll(
   const recruit = (): void => {
     const worthwhile = Math.min(options.threads, Math.floor(((total - next) * msEach) / WORTH_A_THREAD_MS));
     while (threads.length + 1 < worthwhile) {
-      const thread = new SearchThread({ path: store.path, settings });
+      const thread = new SearchThread(store.refresh().path, searcher, settings);
       threads.push(thread);
       // Two chunks at once, so that it has work while this thread is too busy to send more.
       feeding.push(feed(thread).catch(stop), feed(thread).catch(stop));

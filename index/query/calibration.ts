@@ -6,6 +6,7 @@ import type { Signature } from '../../engine/signature.js';
 import { holdsVectors } from '../exchange/vector-profile.js';
 import { DEFAULT_RECALL } from '../search/request.js';
 import type { Searcher } from '../search/searcher.js';
+import { slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 
 const SHAPES = 64;
@@ -55,8 +56,7 @@ interface Sampled {
 }
 
 function sampleDistinct(store: Store, comparer: Comparer, copy: number): Sampled[] {
-  const slots: number[] = [];
-  store.stamps.forEach((stamp, slot) => stamp !== 0 && slots.push(slot));
+  const slots = slotsWhere(store.stamps, () => true);
   const kept: Sampled[] = [];
   const checksums = new Set<number>();
   for (const slot of sample(slots, MOST_DRAWS, createRandom(1))) {

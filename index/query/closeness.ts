@@ -2,6 +2,7 @@
 // distance of unrelated shapes. A percentile would not do, since in a large collection the best of no good
 // matches is still in the nearest 0.01%.
 import type { Matching } from '../../engine/profile.js';
+import { quantile } from '../../engine/quantile.js';
 import type { Calibration } from './calibration.js';
 
 /** A result below this is a poor match: most shapes of the collection have a nearer neighbour. */
@@ -15,10 +16,6 @@ const WITHIN_REACH = 0.8;
  */
 const LEAST_REACH = 0.35;
 const MOST_REACH = 0.65;
-
-function quantile(values: number[], share: number): number {
-  return Float64Array.from(values).sort()[Math.round(share * (values.length - 1))];
-}
 
 /** Puts distances on a scale that people can read. */
 export class Closeness {

@@ -9,7 +9,7 @@ export async function extractModel(profile: Profile, model: Model, options: Extr
   const { units, inProcess, signal } = options;
   signal?.throwIfAborted();
   const { extractInProcess, Extractor } = await import('../ingest/extractor.js');
-  const input = { units, ...model };
+  const input = { ...model, units: model?.units ?? units };
   return checkFlag('inProcess', inProcess)
     ? extractInProcess(input, profile)
     : Extractor.shared.extract(input, profile, { signal });

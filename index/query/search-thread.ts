@@ -1,5 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf, OctomatchError, type ErrorCode } from '../../engine/errors.js';
+import type { Searcher, SharedGraph } from '../search/searcher.js';
 import type { Settings } from './settings.js';
 import type { Subject } from './subject.js';
 import type { Answer, Found } from './types.js';
@@ -7,6 +8,7 @@ import type { Answer, Found } from './types.js';
 export interface Setup {
   path: string;
   settings: Settings;
+  graph: SharedGraph | undefined;
 }
 
 /** An error loses its class and its code between threads. */
@@ -17,6 +19,9 @@ export type Reply = (Found | Fault)[] | Fault;
 
 const errorOf = ({ code, message }: Fault): OctomatchError => new OctomatchError(code, message);
 
+/** Each thread walks the shared graph in a room of its own, also when batches overlap. */
+const takenRooms = new Set<number>();
+
 /** A thread that opens an index for reading, and answers chunks of one batch in the order they are sent. */
 export class SearchThread {
   private readonly worker: Worker;
@@ -24,12 +29,22 @@ export class SearchThread {
   private readonly ended: Promise<void>;
   private fault: Fault | undefined;
 
-  constructor(setup: Setup) {
+  constructor(path: string, searcher: Searcher, settings: Settings) {
+    let room = 1;
+    while (takenRooms.has(room)) room++;
+    // An exact search never walks the graph, which would be loaded to be shared.
+    const setup: Setup = {
+      path,
+      settings,
+      graph: settings.recall < 1 ? searcher.shareGraph(room) : undefined,
+    };
     // The parent's flags, such as --eval, are not meant for it.
     this.worker = new Worker(new URL('./search-worker.js', import.meta.url), {
       workerData: setup,
       execArgv: [],
     });
+    takenRooms.add(room);
+    this.worker.on('exit', () => takenRooms.delete(room));
     this.worker.on('message', (reply: Reply) => this.waiting.shift()?.(reply));
     this.worker.on('error', (error) => this.fail(messageOf(error)));
     this.ended = new Promise((resolve) => this.worker.on('exit', () => resolve(this.fail('it ended early'))));

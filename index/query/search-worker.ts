@@ -10,9 +10,10 @@ import type { Fault, Reply, Setup } from './search-thread.js';
 import type { Subject } from './subject.js';
 import type { Found } from './types.js';
 
-const { path, settings }: Setup = workerData;
+const { path, settings, graph }: Setup = workerData;
 const store = new Store(path, 'read');
 const searcher = new Searcher(store);
+searcher.adoptGraph(graph);
 const finder = new Finder(store, searcher);
 
 const faultOf = ({ code, message }: OctomatchError): Fault => ({ code, message });

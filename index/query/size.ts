@@ -1,9 +1,7 @@
-import { UNITS } from '../../engine/formats/units.js';
+import { UNIT_FACTORS } from '../../engine/geometry/alignment/verdict.js';
 import type { Measures } from '../../engine/shape.js';
 import type { Sizes } from './catalogue.js';
 
-/** A file that states no unit is nearly always in millimetres, inches or metres. */
-const OTHER_UNITS = [UNITS.in, UNITS.m];
 /** Rounding leaves a flat sheet about this share of its length as thickness. */
 const ROUNDING = 1e-5;
 
@@ -12,16 +10,14 @@ export class SizeRange {
   private readonly extents: readonly number[];
   private readonly slack: number[];
   /** What a shape's numbers may have to be multiplied by, if its unit is unknown, and if it is known. */
-  private readonly factors: [number[], number[]];
+  private readonly factors: number[][];
 
   constructor({ extents, unit }: Measures, within: number) {
     this.extents = extents;
     this.slack = extents.map((extent) => within * extent + ROUNDING * extents[0]);
-    const forQuery = unit ? [] : OTHER_UNITS.map((factor) => 1 / factor);
-    this.factors = [
-      [1, ...OTHER_UNITS, ...forQuery],
-      [1, ...forQuery],
-    ];
+    // A shape in inches or metres has smaller numbers than it should, and so may the query.
+    const possible = (factor: number, shapeUnknown: boolean): boolean => (factor > 1 ? shapeUnknown : !unit);
+    this.factors = [true, false].map((unknown) => [1, ...UNIT_FACTORS.filter((f) => possible(f, unknown))]);
   }
 
   /** The factor that brings the three extents from `at` within range: 1 if they are as they stand, 0 if none does. */

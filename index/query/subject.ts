@@ -12,16 +12,16 @@ const KINDS = '{ id }, { path }, { bytes, name }, { mesh } or { signature }';
 /** Checks a query, and gives it back with nothing else in it and its signature packed. */
 export function checkQuery(profile: Profile, query: Query): Subject | Model {
   if (!isObject(query)) throw badArgument('the query', query, KINDS);
-  const { id, path, bytes, name, mesh, signature, measures } = query as unknown as Record<string, never>;
+  const { id, path, bytes, name, mesh, signature, measures, units } = query as unknown as Record<string, never>;
   if (+(id !== undefined) + +(path !== undefined) + +!!bytes + +!!mesh + +!!signature !== 1) {
     throw badArgument('the query', Object.keys(query), `the keys of exactly one of ${KINDS}`);
   }
   if (id !== undefined) return { id: checkText('the id', id) };
   if (signature) return { signature: packed(profile, signature), measures };
-  if (path !== undefined) return { path: checkText('the path', path) };
-  if (mesh) return { mesh };
+  if (path !== undefined) return { path: checkText('the path', path), units };
+  if (mesh) return { mesh, units };
   if (!ArrayBuffer.isView(bytes)) throw badArgument('bytes', bytes, 'a Uint8Array');
-  return { bytes, name: checkText('the name', name) };
+  return { bytes, name: checkText('the name', name), units };
 }
 
 export const isSubject = (query: Subject | Model): query is Subject => 'id' in query || 'signature' in query;

@@ -8,7 +8,10 @@ import type { JobOptions } from '../progress.js';
 import type { Metadata } from '../store/entry.js';
 
 /** A model that has still to be extracted. The extension of `name` gives the format of `bytes`. */
-export type Model = { path: string } | { bytes: Uint8Array; name: string } | { mesh: MeshInput };
+export type Model = ({ path: string } | { bytes: Uint8Array; name: string } | { mesh: MeshInput }) & {
+  /** As the option of that name, for this model alone. */
+  units?: Unit;
+};
 
 /** A signature as extraction gives it, or as `describe` prints it. Vectors may lack fragments. */
 export type AnySignature =

@@ -53,6 +53,8 @@ test('a path, bytes, a mesh and both forms of a signature find the same shapes',
   const queries = [{ bytes, name: 'l.off' }, { mesh: lPrism() }, { signature }, described];
   for (const query of queries) t.deepEqual(await index.search(query, { inProcess: true }), expected);
   t.deepEqual(await index.search({ id: 'l' }), expected.slice(1));
+  const [{ unit }] = await index.searchMany([{ path, units: 'in' }]);
+  t.is(unit, 'mm');
 
   const answers = await index.searchMany([{ path: 'gone.stl' }, { id: 'gone' }, {}, ...queries]);
   t.deepEqual(
