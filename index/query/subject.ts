@@ -12,7 +12,10 @@ const KINDS = '{ id }, { path }, { bytes, name }, { mesh } or { signature }';
 /** Checks a query, and gives it back with nothing else in it and its signature packed. */
 export function checkQuery(profile: Profile, query: Query): Subject | Model {
   if (!isObject(query)) throw badArgument('the query', query, KINDS);
-  const { id, path, bytes, name, mesh, signature, measures, units } = query as unknown as Record<string, never>;
+  const { id, path, bytes, name, mesh, signature, measures, units } = query as unknown as Record<
+    string,
+    never
+  >;
   if (+(id !== undefined) + +(path !== undefined) + +!!bytes + +!!mesh + +!!signature !== 1) {
     throw badArgument('the query', Object.keys(query), `the keys of exactly one of ${KINDS}`);
   }
