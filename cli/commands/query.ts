@@ -54,7 +54,10 @@ export default defineCommand({
       inProcess: files.length <= 1,
     };
     const answers = await withIndex(path, 'read', async (index) => {
-      const asked = [...files.map((file) => ({ path: file })), ...ids.map((id) => byId(index, id))];
+      const asked: (Query | Failed)[] = [
+        ...files.map((file) => ({ path: file })),
+        ...ids.map((id) => byId(index, id)),
+      ];
       const found = (await index.searchMany(asked.filter(isQuery), options)).values();
       return asked.map((query): Answer => (isQuery(query) ? found.next().value! : query));
     });
