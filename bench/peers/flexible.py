@@ -39,10 +39,11 @@ def in_all_poses(query, shuffles, posed):
 
 
 @native
-def global_term(query, posed, other, by_pose):
+def global_term(query, posed, other, by_pose, limit):
+    """The global term, or a lower bound that reaches `limit`."""
     plain = query.shape[0] - posed.shape[1]
     total = l1(query[:plain], other[:plain])
-    if posed.shape[1] == 0:
+    if posed.shape[1] == 0 or total >= limit:
         return total
     for first in range(0, 48, 4):
         l1_to_four(other[plain:], posed, first, by_pose)
@@ -148,7 +149,7 @@ def refine(data, queries, candidates, refined, k, matching, shuffles, posed):
         terms[:] = np.inf
         for row in candidates[q]:
             if row >= 0:
-                keep(terms, rows, global_term(queries[0][q], posed, globals_[row], by_pose), row)
+                keep(terms, rows, global_term(queries[0][q], posed, globals_[row], by_pose, terms[-1]), row)
         distances[:] = np.inf
         for i in range(refined):
             if terms[i] >= distances[k - 1]:
@@ -161,7 +162,7 @@ def refine(data, queries, candidates, refined, k, matching, shuffles, posed):
 
 @native
 def full_scan(data, queries, k, matching, shuffles, posed):
-    """Measures every shape. It skips only the solves that the row minima rule out."""
+    """Measures every shape. It skips only the poses and the solves that it can rule out as it goes."""
     (globals_, fragments), (parts, weight) = data, matching
     results = np.full((queries[0].shape[0], k), -1, np.int64)
     costs, floats, ints = np.empty((8, 8), np.float32), np.empty((3, 8), np.float32), np.empty((3, 8), np.int64)
@@ -170,7 +171,7 @@ def full_scan(data, queries, k, matching, shuffles, posed):
         in_all_poses(queries[0][q], shuffles, posed)
         distances[:] = np.inf
         for row in range(globals_.shape[0]):
-            term = global_term(queries[0][q], posed, globals_[row], by_pose)
+            term = global_term(queries[0][q], posed, globals_[row], by_pose, distances[-1])
             limit = (distances[k - 1] - term) / weight
             local = local_term(queries[1][q], fragments[row], parts, limit, costs, floats, ints)
             keep(distances, results[q], term + weight * local, row)
