@@ -9,7 +9,6 @@ import { choice, flag, number, repeated, text, usageError } from '../option.js';
 import { counted, formatCount, formatDuration } from '../output/format.js';
 import { print, printJson, printLines, warn } from '../output/print.js';
 import { PROFILE, WORKERS } from '../shared-options.js';
-import { withIndex } from '../with-index.js';
 
 export default defineCommand({
   usage: 'build <index> [paths..]',
@@ -84,6 +83,7 @@ async function runForget(
   job: Job,
 ): Promise<void> {
   if (roots.length === 0) throw usageError('--forget is given no path; expected the roots to forget');
+  const { withIndex } = await import('../with-index.js');
   const { forgetRoots } = await import('../../index/ingest/build/forget.js');
   const ids = await withIndex(path, dryRun ? 'read' : 'write', (index) =>
     forgetRoots(index, roots, { ...job, dryRun }),

@@ -1,7 +1,9 @@
 import type { Measures } from '../../engine/shape.js';
-import { checkSignature, type Signature } from '../../engine/signature.js';
+import type { Signature } from '../../engine/signature.js';
 import { checkMetadata } from '../metadata/set-metadata.js';
 import type { JobOptions } from '../progress.js';
+import { checkQuery } from '../query/subject.js';
+import type { AnySignature } from '../query/types.js';
 import type { ShapeIndex } from '../shape-index.js';
 import { checkId, type Entry, type Metadata } from '../store/entry.js';
 import { Committer } from './committer.js';
@@ -11,7 +13,7 @@ import { forEachConcurrently } from './jobs/concurrently.js';
 import type { WorkerOptions } from './jobs/worker-options.js';
 import { bytesHeldBy, idOfPath, labelOf, type ModelInput } from './model-input.js';
 
-export type AddInput = (ModelInput | { signature: Signature; measures?: Measures }) & {
+export type AddInput = (ModelInput | { signature: AnySignature; measures?: Measures }) & {
   /** By default a file's real path, or the `name` of bytes. A mesh or a signature needs one. */
   id?: string;
   /** Left out, a replaced shape keeps what it had. */
@@ -28,6 +30,7 @@ export interface AddReport {
   skipped: (Skipped & { position: number })[];
 }
 
+type Given = { signature: Signature; measures?: Measures };
 type Prepared = { entry: Entry; signature: Signature } | { failure: Failure };
 
 function idOf(input: AddInput): string {
@@ -57,9 +60,7 @@ export async function addShapes(
   const report: AddReport = { added: 0, updated: 0, skipped: [] };
   let extractable: Promise<void> | undefined;
 
-  const prepare = async (input: AddInput, entry: Entry, signal: AbortSignal): Promise<Prepared> => {
-    if ('signature' in input)
-      return { entry: { ...entry, measures: input.measures }, signature: input.signature };
+  const extract = async (input: ModelInput, entry: Entry, signal: AbortSignal): Promise<Prepared> => {
     await (extractable ??= checkProfile(profile));
     const extraction = await extractor.attempt(input, profile, signal);
     if ('failure' in extraction) return extraction;
@@ -82,16 +83,21 @@ export async function addShapes(
       report.skipped.push({ path, code, reason, position });
     };
     let entry: Entry;
+    let given: Given | undefined;
     try {
       entry = {
         id: idOf(input),
         metadata: input.metadata === undefined ? undefined : structuredClone(checkMetadata(input.metadata)),
       };
-      if ('signature' in input) checkSignature(profile, input.signature);
+      if ('signature' in input)
+        given = checkQuery(profile, { signature: input.signature, measures: input.measures }) as Given;
     } catch (error) {
       return skip(failureOf(error, ''));
     }
-    const stored = Promise.all([prepare(input, entry, signal), latest.get(entry.id)]).then(([prepared]) =>
+    const preparing: Prepared | Promise<Prepared> = given
+      ? { entry: { ...entry, measures: given.measures }, signature: given.signature }
+      : extract(input as ModelInput, entry, signal);
+    const stored = Promise.all([preparing, latest.get(entry.id)]).then(([prepared]) =>
       'failure' in prepared ? skip(prepared.failure) : put(prepared.entry, prepared.signature),
     );
     latest.set(entry.id, stored);

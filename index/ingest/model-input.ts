@@ -1,7 +1,7 @@
 import { OctomatchError } from '../../engine/errors.js';
 import { checkUnit, type Unit } from '../../engine/formats/units.js';
 import type { MeshInput } from '../../engine/mesh.js';
-import { locateFile } from './files/paths.js';
+import { locateFile, realPath } from './files/paths.js';
 import { statsOf } from './files/versions.js';
 import type { Job } from './jobs/executor.js';
 import { nameOf } from './source.js';
@@ -51,7 +51,11 @@ export function jobOf(input: ModelInput): Job {
   checkUnit(units);
   const size = bytesHeldBy(input);
   if (typeof path === 'string') {
-    const file = { ...locateFile(path), ...(root && { root }), ...(units && { units }) };
+    const file = {
+      ...locateFile(path),
+      ...(root && { root: statsOf(root) ? realPath(root) : root }),
+      ...(units && { units }),
+    };
     return { file, size: statsOf(file.path)?.size ?? 0 };
   }
   if (bytes instanceof Uint8Array && typeof name === 'string') return { bytes, name, units, size };

@@ -43,7 +43,11 @@ function mapWords(reply: Reply, convert: (words: Uint16Array) => unknown): Reply
   return { ...reply, outcomes };
 }
 
-export const encodeReply = (reply: Reply): Buffer => packr.pack(mapWords(reply, bytesOf));
+export async function sendReply(redis: Redis, { replyTo }: Request, reply: Reply): Promise<void> {
+  const bytes = packr.pack(mapWords(reply, bytesOf));
+  const results = await redis.multi().rpush(replyTo, bytes).expire(replyTo, LEFTOVER_SECONDS).exec();
+  for (const [error] of results ?? []) if (error) throw error;
+}
 
 export function decodeReply(bytes: Buffer): Reply {
   // Copied, since the words may start at an odd address.

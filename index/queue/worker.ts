@@ -10,12 +10,11 @@ import type { QueueWorkerOptions, QueueWorkerReport } from './index.js';
 import { Mounts } from './mounts.js';
 import {
   announce,
-  encodeReply,
   HEARTBEAT_MS,
-  LEFTOVER_SECONDS,
   PREFIX,
   PROTOCOL,
   QUEUE_NAME,
+  sendReply,
   type Reply,
   type Request,
 } from './protocol.js';
@@ -67,15 +66,8 @@ export async function work(url: string, options: QueueWorkerOptions): Promise<Qu
     onProgress?.({ stage: 'extracting', done: report.extracted + report.failed });
     return { batch, host: hostname(), outcomes: outcomes.map((outcome) => mounts.remoteOutcome(outcome)) };
   };
-  const handle = async ({ id, data }: Job<Request>): Promise<void> => {
-    const reply = encodeReply(await answer(data, id!));
-    const results = await redis
-      .multi()
-      .rpush(data.replyTo, reply)
-      .expire(data.replyTo, LEFTOVER_SECONDS)
-      .exec();
-    for (const [error] of results ?? []) if (error) throw error;
-  };
+  const handle = async ({ id, data }: Job<Request>): Promise<void> =>
+    sendReply(redis, data, await answer(data, id!));
 
   const worker = new Worker<Request>(QUEUE_NAME, handle, {
     connection: redis,

@@ -4,16 +4,18 @@ import { checkNumber } from '../../../engine/check.js';
 import { OctomatchError } from '../../../engine/errors.js';
 import { MODEL_EXTENSIONS } from '../../../engine/formats/read-mesh.js';
 import { checkUnit } from '../../../engine/formats/units.js';
+import { openStore } from '../../open-store.js';
 import { checkList, checkObject, checkText } from '../../query/arguments.js';
-import { ShapeIndex } from '../../shape-index.js';
+import type { ShapeIndex } from '../../shape-index.js';
 import { holdsIndex } from '../../store/environment.js';
+import type { Store } from '../../store/store.js';
 import { checkPatterns } from '../files/exclude.js';
 import { lineageOf } from '../files/paths.js';
 import { statsOf } from '../files/versions.js';
 import { resolveWorkerOptions } from '../jobs/worker-options.js';
 import type { BuildOptions, BuildReport } from './options.js';
 import { locateRoot, type Given } from './roots.js';
-import { updateIndex } from './update.js';
+import { updateShapes } from './update.js';
 
 /**
  * Indexes the models in some folders and files, and remembers those as roots. With no paths, it refreshes
@@ -31,21 +33,41 @@ export async function buildIndex(
 ): Promise<BuildReport> {
   checkOptions(checkObject('options', options));
   const given = checkList('paths', paths).map((path) => locateRoot(checkText('a path', path)));
-  const { profile, dryRun, files } = options;
+  const { profile, dryRun, files, signal, onProgress } = options;
   if (typeof index !== 'string') {
     // Opening is what holds a profile against the index's own.
-    if (profile) await (await ShapeIndex.open(index.path, { profile, readOnly: true })).close();
-    return updateIndex(index, given, options);
+    if (profile) await (await openStore(index.path, { profile, readOnly: true }, false)).close();
+    return update(index.store, given, options, () => index.optimize({ signal, onProgress }));
   }
   const mayCreate = !dryRun && (given.length > 0 || files);
   if (mayCreate && !holdsIndex(checkText('the path of the index', index)))
     return buildAnew(resolve(index), given, options);
-  const opened = await ShapeIndex.open(index, { profile, readOnly: dryRun });
+  const store = await openStore(index, { profile, readOnly: dryRun }, false);
   try {
-    return await updateIndex(opened, given, options);
+    return await update(store, given, options);
   } finally {
-    await opened.close();
+    await store.close();
   }
+}
+
+/** Optimizes only if anything changed since a build last did, which spares loading all that searches. */
+async function update(
+  store: Store,
+  given: Given[],
+  options: BuildOptions,
+  optimize: () => Promise<void> = () => optimizeAt(store.path, options),
+): Promise<BuildReport> {
+  const report = await updateShapes(store, given, options);
+  const optimized = store.table<number>('optimized');
+  if (options.dryRun || optimized.get('') === store.refresh().state.generation) return report;
+  await optimize();
+  store.write(() => optimized.set('', store.state.generation));
+  return report;
+}
+
+async function optimizeAt(path: string, { signal, onProgress }: BuildOptions): Promise<void> {
+  const index = await (await import('../../shape-index.js')).ShapeIndex.open(path);
+  await index.optimize({ signal, onProgress }).finally(() => index.close());
 }
 
 function checkOptions(options: BuildOptions): void {
@@ -60,17 +82,17 @@ function checkOptions(options: BuildOptions): void {
 async function buildAnew(path: string, given: Given[], options: BuildOptions): Promise<BuildReport> {
   const made = [...lineageOf(path)].filter((folder) => !existsSync(folder));
   const before = statsOf(path)?.isDirectory() ? readdirSync(path) : [];
-  const index = await ShapeIndex.open(path, { profile: options.profile, create: true });
+  const store = await openStore(path, { profile: options.profile, create: true }, false);
   let discard = false;
   try {
-    const report = await updateIndex(index, given, options);
-    if (index.count === 0 && report.skipped.length === 0) throw nothingFound(report);
+    const report = await update(store, given, options);
+    if (store.refresh().state.count === 0 && report.skipped.length === 0) throw nothingFound(report);
     return report;
   } catch (error) {
-    discard = index.count === 0;
+    discard = store.refresh().state.count === 0;
     throw error;
   } finally {
-    await index.close();
+    await store.close();
     if (discard) {
       for (const name of readdirSync(path)) if (!before.includes(name)) rmSync(join(path, name));
       for (const folder of made) if (readdirSync(folder).length === 0) rmdirSync(folder);

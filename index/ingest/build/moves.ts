@@ -1,7 +1,11 @@
 import { basename } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { hasLeft, statsOf, versionOf } from '../files/versions.js';
 import { nameOf, type Source } from '../source.js';
 import type { FileEntry, Ledger } from './ledger.js';
+
+/** Far more than a commit holds, so that a shape is renamed in the index before its claim is forgotten. */
+const CONTENTS_KEPT = 20_000;
 
 async function hasMovedAway({ path, member, version }: Source): Promise<boolean> {
   if (hasLeft(path)) return true;
@@ -24,7 +28,7 @@ interface Departed {
 export class Moves {
   private readonly ledger: Ledger;
   /** By content. Kept, since a collection may hold thousands of copies of one file. */
-  private readonly departed: Map<string, Promise<Departed>> = new Map();
+  private readonly departed: LRUCache<string, Promise<Departed>> = new LRUCache({ max: CONTENTS_KEPT });
 
   constructor(ledger: Ledger) {
     this.ledger = ledger;

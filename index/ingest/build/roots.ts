@@ -51,6 +51,8 @@ export class Roots {
   readonly skipped: Skipped[] = [];
 
   private readonly folderTable: Table<Settings>;
+  /** Spares a look-up for every file of the usual index, which has folders alone. */
+  private hasFiles: boolean;
   private readonly changes: (() => void)[] = [];
   private latest: { folder: string; around: string[] } | undefined;
 
@@ -58,6 +60,8 @@ export class Roots {
     this.folderTable = store.table('root folders');
     this.folders = new Map(this.folderTable.entries());
     this.files = store.table('root files');
+    const [anyFile] = this.files.entries();
+    this.hasFiles = anyFile !== undefined;
   }
 
   /** Whether `save` has anything to write. */
@@ -128,7 +132,7 @@ export class Roots {
   refOf(path: string, start: Root): FileRef {
     const around = this.around(path);
     const inherited = around.map((folder) => this.folders.get(folder)!.units).find(Boolean);
-    const own = start.path === path ? start.units : this.files.get(path)?.units;
+    const own = start.path === path ? start.units : this.hasFiles ? this.files.get(path)?.units : undefined;
     const units = own ?? (around.length > 0 ? inherited : start.units);
     return { path, root: around.at(-1) ?? start.path, ...(units && { units }) };
   }
@@ -175,6 +179,7 @@ export class Roots {
     const settings = settingsOf(options, before);
     this.chosen.set(root.path, { ...root, ...settings });
     if (root.isFolder) this.folders.set(root.path, settings);
+    else this.hasFiles = true;
     this.latest = undefined;
     if (!isDeepStrictEqual(before, settings)) this.changes.push(() => table.set(root.path, settings));
   }

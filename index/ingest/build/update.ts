@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { OctomatchError } from '../../../engine/errors.js';
-import type { ShapeIndex } from '../../shape-index.js';
+import type { Store } from '../../store/store.js';
 import { Committer } from '../committer.js';
 import { realPath } from '../files/paths.js';
 import { Walk } from '../files/walk.js';
@@ -68,15 +68,14 @@ async function takeIn(context: Context, survey: Survey, queue?: Executor): Promi
   }
 }
 
-/** Brings an open index up to date with the given roots, or with those it remembers. */
-export async function updateIndex(
-  index: ShapeIndex,
+/** Brings the shapes up to date with the given roots, or with those that are remembered. */
+export async function updateShapes(
+  store: Store,
   paths: Given[],
   options: BuildOptions,
 ): Promise<BuildReport> {
-  const { signal, onProgress, dryRun } = options;
-  const store = index.store.refresh();
-  const roots = new Roots(store);
+  const { dryRun } = options;
+  const roots = new Roots(store.refresh());
   await roots.choose(paths, options);
   if (paths.length === 0 && !options.files && roots.chosen.size === 0) {
     throw new OctomatchError('INVALID_ARGUMENT', `${store.path} remembers no roots; expected paths to index`);
@@ -99,7 +98,8 @@ export async function updateIndex(
   // Opened first, so that a wrong address changes nothing, and shows even when there is nothing to do.
   const queue = options.queue === undefined ? undefined : await openQueue(options.queue, options);
   try {
-    if (!dryRun) store.write(() => roots.save());
+    // A read-only index is refused here, before any work is done.
+    if (!dryRun && (roots.changed || store.readOnly)) store.write(() => roots.save());
     await takeIn(context, survey, queue);
     committer.flush();
     if (report.moved > 0) (await import('./forget.js')).forgetVacatedRoots(context);
@@ -111,7 +111,6 @@ export async function updateIndex(
   if (options.prune) prune(context, survey);
   // Looking costs time for each shape that was not met, which must not outweigh the build itself.
   else if (2 * survey.metCount >= store.state.count) report.prunable = findPrunable(context, survey).length;
-  if (!dryRun) await index.optimize({ signal, onProgress });
 
   const skipped = [...roots.skipped, ...walk.skipped, ...survey.skipped.values()];
   return {
