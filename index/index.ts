@@ -38,3 +38,4 @@ export * from './ingest/index.js';
 export * from './metadata/index.js';
 export * from './evaluate/index.js';
 export * from './queue/index.js';
+export * from './bench/index.js';

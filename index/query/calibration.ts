@@ -4,6 +4,7 @@ import type { Matching, Profile, Segment } from '../../engine/profile.js';
 import { createRandom, sample } from '../../engine/random.js';
 import type { Signature } from '../../engine/signature.js';
 import { holdsVectors } from '../exchange/vector-profile.js';
+import { unlessDamaged } from '../filter/manifest.js';
 import { DEFAULT_RECALL } from '../search/request.js';
 import type { Searcher } from '../search/searcher.js';
 import { slotsWhere } from '../store/stamps.js';
@@ -29,8 +30,9 @@ export interface Calibration {
   nearest: number[];
 }
 
+/** A damaged one counts as none: searches go on without closeness, and the next update measures anew. */
 export const readCalibration = (store: Store): Calibration | undefined =>
-  store.table<Calibration>('calibration').get('');
+  unlessDamaged(() => store.table<Calibration>('calibration').get(''));
 
 /** Shapes no farther apart than this may be copies: turned, rounded or tessellated anew. */
 export function copyDistance(profile: Profile, { localWeight }: Matching): number {

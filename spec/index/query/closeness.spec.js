@@ -43,3 +43,14 @@ test('the collection is measured again only when much of it has changed', async 
   await index.optimize();
   t.notDeepEqual(readCalibration(index.store), first);
 });
+
+test('a damaged calibration stops no search, and is measured again', async (t) => {
+  const index = await indexOfSignatures(t, plainProfile, members.slice(0, 50));
+  index.store.write((writer) => {
+    index.store.environment.records.putSync(Buffer.from('calibration\0'), Buffer.from('damaged'));
+    writer.touch();
+  });
+  t.is(await best(index, members[0]), null);
+  await index.optimize();
+  t.is(await best(index, members[0]), 1);
+});
