@@ -1,7 +1,6 @@
 import { checkLimit } from './limits.js';
 import { tessellate } from './open-cascade.js';
 import { invalidFile, type RawMesh, unsupported } from './reader.js';
-import { utf8Of } from './text-scanner.js';
 
 /** The last record counts the records of the start, global, directory and parameter sections. */
 const TERMINATOR = /^S[ \d]{7}G([ \d]{7})D([ \d]{7})P([ \d]{7})/;
@@ -16,7 +15,7 @@ const EXTERNAL_REFERENCE = 416;
 /** Reads an IGES file in its usual form, of 80-column records. */
 export async function readIges(file: Buffer): Promise<RawMesh> {
   checkLimit('documentBytes', file.length);
-  const records = recordsOf(utf8Of(file));
+  const records = recordsOf(file);
   const section = (letter: string): string[] => records.filter((record) => record[SECTION] === letter);
   if (section('S').length + section('G').length === 0) {
     throw invalidFile('the file is not IGES; expected records of 80 columns, with S or G in column 73');

@@ -11,6 +11,7 @@ const IMPOSTORS: [start: RegExp, what: string][] = [
 /** The same for binary files, in hexadecimal. */
 const SIGNATURES: [start: RegExp, what: string][] = [
   [/^00051607/, 'a macOS resource fork, not a model'],
+  [/^(fffe..00|feff00)/, 'UTF-16 text; save it as UTF-8'],
   [/^1f8b08/, 'compressed with gzip; unpack it first'],
   [/^(4c01|6486|64aa)..00/, "a compiler's object file, not a model"],
   [/^0+$/, 'blank at its start, as an unfinished download is'],

@@ -1,6 +1,6 @@
 import { MeshBuilder } from './mesh-builder.js';
 import { checkNoGap, type RawMesh, unsupported } from './reader.js';
-import { endsWord, LOWER_CASE, TextScanner, utf8Of } from './text-scanner.js';
+import { endsWord, LOWER_CASE, TextScanner } from './text-scanner.js';
 
 const [A, F, V, Z, MINUS, PLUS, SLASH, BACKSLASH] = Buffer.from('afvz-+/\\');
 
@@ -8,7 +8,7 @@ const isLetter = (byte: number): boolean => (byte | LOWER_CASE) >= A && (byte | 
 
 /** Reads the vertices and faces of a Wavefront OBJ file. Materials are never opened. */
 export function readObj(bytes: Buffer): RawMesh {
-  const text = new TextScanner(utf8Of(bytes));
+  const text = new TextScanner(bytes);
   checkNoGap(text.bytes, 256);
   const mesh = new MeshBuilder();
   while (text.seekWord()) {

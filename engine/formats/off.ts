@@ -1,6 +1,6 @@
 import { MeshBuilder } from './mesh-builder.js';
 import { invalidFile, type RawMesh, unsupported } from './reader.js';
-import { TextScanner, utf8Of } from './text-scanner.js';
+import { TextScanner } from './text-scanner.js';
 
 /** The prefixes announce texture coordinates, colours and normals, which follow x, y and z on each line. */
 const KEYWORD = /^(?:ST|[CN])*(4?n?)OFF/i;
@@ -8,7 +8,7 @@ const VERTEX = 'a vertex number';
 
 /** Reads Geomview's Object File Format. */
 export function readOff(bytes: Buffer): RawMesh {
-  const text = new TextScanner(utf8Of(bytes));
+  const text = new TextScanner(bytes);
   skipKeyword(text);
   const vertices = text.count('the number of vertices');
   const faces = text.count('the number of faces');

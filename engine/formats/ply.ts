@@ -2,7 +2,7 @@ import { MeshBuilder } from './mesh-builder.js';
 import { type PlyElement, type PlyProperty, readPlyHeader } from './ply-header.js';
 import { BinaryValues, type PlyValues, TextValues } from './ply-values.js';
 import { invalidFile, printable, type RawMesh } from './reader.js';
-import { TextScanner, utf8Of } from './text-scanner.js';
+import { TextScanner } from './text-scanner.js';
 
 /** What a property is used for. The coordinates are 0, 1 and 2. */
 const FACE = 3;
@@ -11,7 +11,7 @@ const UNUSED = 5;
 
 /** Reads the Stanford polygon format, as text or as binary of either byte order. */
 export function readPly(bytes: Buffer): RawMesh {
-  const text = new TextScanner(utf8Of(bytes));
+  const text = new TextScanner(bytes);
   const { format, elements } = readPlyHeader(text);
   const data = text.bytes.subarray(text.at);
   const values =

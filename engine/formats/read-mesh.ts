@@ -71,7 +71,7 @@ export async function readMesh(bytes: Uint8Array, name: string, options: ReadOpt
     return createMesh(units && !mesh.unit ? toMillimetres(mesh, UNITS[units]) : mesh);
   } catch (cause) {
     const code = cause instanceof OctomatchError ? cause.code : 'INVALID_FILE';
-    const impostor = code === 'INVALID_FILE' && identifyImpostor(buffer);
+    const impostor = code !== 'UNSUPPORTED_FORMAT' && identifyImpostor(buffer);
     const reason = impostor ? `the file is ${impostor}` : printable(messageOf(cause), 400);
     throw new OctomatchError(code, `${name}: ${reason}`, { cause });
   }

@@ -2,7 +2,6 @@ import { checkAssembly } from './assembly.js';
 import { checkLimit } from './limits.js';
 import { tessellate } from './open-cascade.js';
 import { invalidFile, quote, type RawMesh, unsupported } from './reader.js';
-import { utf8Of } from './text-scanner.js';
 
 const START = 'ISO-10303-21';
 /** After three names come the assembly and its component. */
@@ -16,9 +15,8 @@ const SHAPING =
   /(BREP|SHELL|FACE|BOUND|LOOP|EDGE|VERTEX_POINT|CURVE|KNOTS|PLANE|LINE|CIRCLE|ELLIPSE|VECTOR|PLACEMENT_[23]D|TRANSFORMATION|UNIT|UNIT_ASSIGNED_CONTEXT)\s*\(/;
 
 /** Reads a STEP exchange file (ISO 10303-21). */
-export async function readStep(file: Buffer): Promise<RawMesh> {
-  checkLimit('documentBytes', file.length);
-  const bytes = utf8Of(file);
+export async function readStep(bytes: Buffer): Promise<RawMesh> {
+  checkLimit('documentBytes', bytes.length);
   const text = bytes.toString('latin1');
   const start = text.indexOf(START);
   const end = text.lastIndexOf(`END-${START}`);

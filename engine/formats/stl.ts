@@ -1,7 +1,7 @@
 import { checkLimit } from './limits.js';
 import { MeshBuilder } from './mesh-builder.js';
 import { checkNoGap, invalidFile, isPadding, type RawMesh, viewOf } from './reader.js';
-import { TextScanner, utf8Of } from './text-scanner.js';
+import { TextScanner } from './text-scanner.js';
 
 const HEADER_BYTES = 84;
 const FACET_BYTES = 50;
@@ -10,9 +10,9 @@ const FACET_BYTES = 50;
 export function readStl(bytes: Buffer): RawMesh {
   const fitsBinary = bytes.length >= HEADER_BYTES && bytes.length === sizeOf(bytes.readUInt32LE(80));
   if (fitsBinary) return readBinary(bytes);
-  const start = utf8Of(bytes.subarray(0, 2048));
+  const start = bytes.subarray(0, 2048);
   const isText = !start.includes(0) || /vertex\s/i.test(start.toString('latin1', HEADER_BYTES));
-  return isText ? readText(new TextScanner(utf8Of(bytes))) : readBinary(bytes);
+  return isText ? readText(new TextScanner(bytes)) : readBinary(bytes);
 }
 
 const sizeOf = (facets: number): number => HEADER_BYTES + FACET_BYTES * facets;

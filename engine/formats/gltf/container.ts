@@ -1,6 +1,5 @@
 import { checkLimit } from '../limits.js';
 import { invalidFile, type SideFileReader, quote, unsupported, unescapeUri } from '../reader.js';
-import { utf8Of } from '../text-scanner.js';
 import { entry, type Gltf, type GltfRange, parseGltf } from './schema.js';
 
 /** A glTF or GLB file, with the buffers that it holds or names. */
@@ -14,7 +13,7 @@ export class Container {
   constructor(bytes: Buffer, sideFile?: SideFileReader) {
     const [json, binary] = bytes.toString('latin1', 0, 4) === 'glTF' ? chunksOf(bytes) : [bytes];
     checkLimit('documentBytes', json.length);
-    this.gltf = parseGltf(utf8Of(json));
+    this.gltf = parseGltf(json);
     this.binary = binary;
     this.sideFile = sideFile;
     this.bytesRead = bytes.length;

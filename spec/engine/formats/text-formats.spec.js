@@ -17,8 +17,6 @@ const SAVED = {
   'with a DOS end mark': (text) => `${text}\x1a`,
   'with a closing zero': (text) => `${text}\0`,
   'with decimal commas': (text) => text.replaceAll('.', ','),
-  'as little-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
-  'as big-endian UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 };
 
 for (const [format, write] of Object.entries(WRITERS)) {
@@ -69,6 +67,15 @@ for (const [format, write] of Object.entries(WRITERS)) {
     name,
     '<!DOCTYPE html>\n<html></html>',
     /web page/,
+  );
+  const wide = Buffer.from(`\ufeff${text}`, 'utf16le');
+  test(`${format} in little-endian UTF-16 is named so`, isRefused, name, wide, /UTF-16 text/);
+  test(
+    `${format} in big-endian UTF-16 is named so`,
+    isRefused,
+    name,
+    Buffer.from(wide).swap16(),
+    /UTF-16 text/,
   );
   test(`${format} that is empty is refused`, isRefused, name, '', /empty/);
 }
