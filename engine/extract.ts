@@ -57,14 +57,14 @@ function describerOf(profile: Profile, segment: Segment): Describe {
 function blockDescriber(
   profile: Profile,
   block: Segment[],
-): (surface: Surface, pose: Pick<Pose, 'eigenvalues'>) => ArrayLike<number>[] {
+): (surface: Surface, pose: Pick<Pose, 'variances'>) => ArrayLike<number>[] {
   const describers = block.map((segment) => describerOf(profile, segment));
-  return (surface, { eigenvalues }) =>
+  return (surface, { variances }) =>
     surface.scoped(() => {
       const copies = new Map([[0, surface]]);
       return block.map(({ parameters }, i) => {
         const strength = Number(parameters.stretch ?? 0);
-        const copy = copies.get(strength) ?? stretchSurface(surface, eigenvalues, strength);
+        const copy = copies.get(strength) ?? stretchSurface(surface, variances, strength);
         copies.set(strength, copy);
         return describers[i](copy);
       });

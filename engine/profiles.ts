@@ -37,7 +37,7 @@ function weightedBySize(block: Segment[]): Segment[] {
 const evenlySpaced = (first: number, last: number, count: number): number[] =>
   Array.from({ length: count }, (_, i) => first + ((last - first) * i) / (count - 1));
 
-const RSH = segment('rsh', { rays: 64, degrees: 16, pole: 0 });
+const RSH = segment('rsh', { rays: 64, degrees: 16 });
 
 const DSR = weightedBySize([
   segment('dbd', { side: 128, limit: 5, flipless: false }),
@@ -83,7 +83,7 @@ const FUSED: Profile = {
     stretched(segment('dbd', { side: 64, limit: 6, flipless: true }, 0.4)),
     segment('sil', { rays: 64, frequencies: 16 }, 0.3),
     stretched(segment('sil', { rays: 64, frequencies: 24 }, 0.2)),
-    stretched(segment('rsh', { rays: 32, degrees: 12, pole: 0 }, 0.2)),
+    stretched(segment('rsh', { rays: 32, degrees: 12 }, 0.2)),
     anyPoseDensity('sr', [0.65, 1.65], 0.35, 0.5),
     anyPoseDensity('st', [0.5], 1, 0.3),
     anyPoseDensity('sa', [0.25, 0.8], 0.2, 0.5),

@@ -1,4 +1,5 @@
 // The ray descriptor (Vranic, 2004): spherical-harmonic magnitudes of the farthest surface from the centre.
+// The poles are on x, where the rays are densest and a long shape needs them most.
 import { roundUp, tabulate, TILE_ROWS } from '../kernels/matrix.js';
 import { fanOf, radialExtents, rayAngle } from '../kernels/views.js';
 import { magnitude, wave, type Descriptor } from './descriptor.js';
@@ -8,8 +9,6 @@ export type RshParameters = {
   rays: number;
   /** The harmonics kept have 0 <= m <= l < degrees. */
   degrees: number;
-  /** The axis through the harmonics' poles: 0, 1 or 2. */
-  pole: number;
 };
 
 /** Rays never meet a flat sheet, and without a shortest length its values would be rounding error alone. */
@@ -39,7 +38,7 @@ export const rsh: Descriptor<RshParameters> = {
   revision: 1,
   size,
   prepare(parameters) {
-    const { rays, degrees, pole } = parameters;
+    const { rays, degrees } = parameters;
     const half = rays / 2;
     const fan = fanOf(rays);
     const azimuths = tabulate(roundUp(2 * degrees, TILE_ROWS), half, (term, ray) =>
@@ -54,7 +53,7 @@ export const rsh: Descriptor<RshParameters> = {
     }).values;
 
     return (surface) => {
-      const sums = radialExtents(surface, fan, pole, SHORTEST).after(azimuths).values();
+      const sums = radialExtents(surface, fan, SHORTEST).after(azimuths).values();
       // The second half of each great circle lies half a turn further round, which negates odd orders.
       for (let row = 0; row < 2 * degrees; row++) {
         const sign = row & 2 ? -1 : 1;

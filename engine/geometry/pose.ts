@@ -1,4 +1,5 @@
 // Continuous principal component analysis (Vranic, 3D Model Retrieval, 2004).
+import { OctomatchError } from '../errors.js';
 import type { Matrix3, Surface } from '../kernels/surface.js';
 import { withWorkspace } from '../kernels/workspace.js';
 import type { Mesh, Vector3 } from '../mesh.js';
@@ -7,7 +8,7 @@ import { principalAxes } from './principal-axes.js';
 import { meanDistance } from './sampling.js';
 import { settleAxis } from './settle-axis.js';
 import { settlePlane } from './settle-plane.js';
-import { fromAxes, identity, mix, ORIGIN, scaled, sumOf } from './vectors.js';
+import { dot, fromAxes, identity, mix, ORIGIN, scaled, sumOf } from './vectors.js';
 
 /** A point p is posed at axes[i] . (p - centre) / radius. */
 export interface Pose {
@@ -18,6 +19,8 @@ export interface Pose {
   radius: number;
   /** The variances of the surface along its principal axes, largest first. */
   eigenvalues: Vector3;
+  /** The variances along `axes`. They differ from the eigenvalues only where those are close. */
+  variances: Vector3;
   /** The sides of the bounding box, in the order of the axes. */
   extents: Vector3;
 }
@@ -26,12 +29,20 @@ export interface Pose {
 export const POSE_REVISION = 1;
 
 /** Eigenvalues closer than this share count as equal: their axes would follow the mesh and not the shape. */
-const EQUAL = 0.03;
+const EQUAL = 0.15;
 /** An integral of x|x| within this share of that of x squared is zero, which counts as positive. */
 const BALANCED = 1e-4;
 
 const scaledAxes = (axes: Matrix3, scale: number): Matrix3 =>
   axes.map((axis) => scaled(axis, scale)) as Matrix3;
+
+/** A mesh's area can vanish in floats, and then so does every mean over it. */
+function checkSize(size: number): number {
+  if (size > 0) return size;
+  const problem =
+    'the mesh has no area to speak of: its triangles are under a ten-millionth of its size across';
+  throw new OctomatchError('INVALID_MESH', problem);
+}
 
 function turn(surface: Surface, axes: Matrix3, turned: Matrix3, scale: number = 1): Matrix3 {
   surface.transform(ORIGIN, scaledAxes(turned, scale));
@@ -42,26 +53,27 @@ function turn(surface: Surface, axes: Matrix3, turned: Matrix3, scale: number = 
  * The first half of posing, in place: centres a surface and turns it onto its axes. Their signs are left as
  * they fall, and the variances sum to 1.
  */
-export function alignSurface(surface: Surface): Pick<Pose, 'centre' | 'axes' | 'eigenvalues'> {
+export function alignSurface(surface: Surface): Pick<Pose, 'centre' | 'axes' | 'eigenvalues' | 'variances'> {
   const { centroid, covariance } = surface.moments();
   const principal = principalAxes(covariance);
   const { eigenvalues } = principal;
   let { axes } = principal;
-  surface.transform(centroid, scaledAxes(axes, 1 / Math.sqrt(sumOf(eigenvalues))));
+  surface.transform(centroid, scaledAxes(axes, 1 / Math.sqrt(checkSize(sumOf(eigenvalues)))));
   const [firstTwo, lastTwo] = [0, 1].map((i) => eigenvalues[i + 1] > (1 - EQUAL) * eigenvalues[i]);
   if (firstTwo && lastTwo) axes = turn(surface, axes, settleAxis(surface));
   if (firstTwo || lastTwo) axes = turn(surface, axes, settlePlane(surface, firstTwo ? 2 : 0));
-  return { centre: centroid, axes, eigenvalues };
+  const variances = axes.map((axis) => dot(axis, fromAxes(covariance, axis))) as Vector3;
+  return { centre: centroid, axes, eigenvalues, variances };
 }
 
 /** Brings a surface into its pose, in place, and gives that pose in the surface's former coordinates. */
 export function poseSurface(surface: Surface): Pose {
-  const { centre, axes, eigenvalues } = alignSurface(surface);
+  const { centre, axes, eigenvalues, variances } = alignSurface(surface);
   const variance = sumOf(eigenvalues);
   const skew = surface.skew();
-  const isBackward = (i: number): boolean => skew[i] < (-BALANCED * surface.area * eigenvalues[i]) / variance;
+  const isBackward = (i: number): boolean => skew[i] < (-BALANCED * surface.area * variances[i]) / variance;
   const flips = identity().map((axis, i) => scaled(axis, isBackward(i) ? -1 : 1)) as Matrix3;
-  const distance = meanDistance(surface);
+  const distance = checkSize(meanDistance(surface));
   const flipped = turn(surface, axes, flips, 1 / distance);
   const radius = distance * Math.sqrt(variance);
   return {
@@ -69,6 +81,7 @@ export function poseSurface(surface: Surface): Pose {
     axes: flipped,
     radius,
     eigenvalues,
+    variances,
     extents: mix(surface.high, radius, surface.low, -radius),
   };
 }
@@ -77,12 +90,13 @@ export function poseSurface(surface: Surface): Pose {
 export function withPosedSurface<T>(mesh: Mesh, work: (surface: Surface, pose: Pose) => T): T {
   return withWorkspace((workspace) => {
     const { surface, origin, unit } = loadSurface(workspace, mesh);
-    const { centre, axes, radius, eigenvalues, extents } = poseSurface(surface);
+    const { centre, axes, radius, eigenvalues, variances, extents } = poseSurface(surface);
     return work(surface, {
       centre: mix(origin, 1, centre, unit),
       axes,
       radius: radius * unit,
       eigenvalues: scaled(eigenvalues, unit * unit),
+      variances: scaled(variances, unit * unit),
       extents: scaled(extents, unit),
     });
   });

@@ -10,8 +10,8 @@ const LEAST_SHARE = 0.01;
  * and not at all at 0. Long and flat shapes otherwise crowd into a few directions and pixels, where they all
  * look alike. The copy is about as large as the original.
  */
-export function stretchSurface(surface: Surface, eigenvalues: Vector3, strength: number): Surface {
-  const shares = scaled(eigenvalues, 1 / sumOf(eigenvalues));
+export function stretchSurface(surface: Surface, variances: Vector3, strength: number): Surface {
+  const shares = scaled(variances, 1 / sumOf(variances));
   const factors = shares.map((share) => (share + LEAST_SHARE) ** (-strength / 2)) as Vector3;
   const variance = dot(shares, factors.map((factor) => factor * factor) as Vector3);
   const axes = identity().map((axis, i) => scaled(axis, factors[i] / Math.sqrt(variance))) as Matrix3;

@@ -71,12 +71,12 @@ export function outlines(surface: Surface, fan: Table): Matrix {
 
 /**
  * The farthest surface along each ray from the centre, or `shortest` if that is more. Row j is the great
- * circle through the `pole` axis at the azimuth of ray j, and its columns are the rays' angles from the pole.
+ * circle through the x axis at the azimuth of ray j, and its columns are the rays' angles from that axis.
  */
-export function radialExtents(surface: Surface, fan: Table, pole: number, shortest: number): Matrix {
+export function radialExtents(surface: Surface, fan: Table, shortest: number): Matrix {
   const { workspace } = surface;
   const rays = fan.columns;
   const radii = allocateFloats(workspace, (rays / 2) * rays, shortest);
-  workspace.exports.castRays(surface.address, surface.count, pole, workspace.copyIn(fan.values), rays, radii);
+  workspace.exports.castRays(surface.address, surface.count, workspace.copyIn(fan.values), rays, radii);
   return new Matrix(workspace, radii, rays / 2, rays);
 }

@@ -19,6 +19,10 @@ function clipAround(out: usize, a: v128, ha: f32, b: v128, hb: f32, c: v128, hc:
   return write(write(out, nearB, b, c), nearB, c, crossing(c, hc, a, ha));
 }
 
+function snap(corner: v128, tolerances: v128): v128 {
+  return v128.andnot(corner, f32x4.lt(f32x4.abs(corner), tolerances));
+}
+
 function height(address: usize, side: f32, tolerance: f32): f32 {
   const value = load<f32>(address) * side;
   return select<f32>(0, value, abs(value) < tolerance);
@@ -26,9 +30,10 @@ function height(address: usize, side: f32, tolerance: f32): f32 {
 
 /**
  * Writes the part of the surface on one `side` (1 or -1) of a coordinate plane, at most two triangles for
- * each, and returns their number. Corners within `tolerance` of the plane count as lying in it.
+ * each, and returns their number. Corners within `tolerance` of the plane are moved into it.
  */
 export function clip(triangles: usize, count: i32, axis: i32, side: f32, tolerance: f32, out: usize): i32 {
+  const tolerances = v128.and(splat(tolerance), i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(axis)));
   let next = out;
   for (let t = triangles; count > 0; count--, t += TRIANGLE) {
     const at = t + 4 * axis;
@@ -37,9 +42,9 @@ export function clip(triangles: usize, count: i32, axis: i32, side: f32, toleran
     const hc = height(at + 32, side, tolerance);
     const above = i32(ha > 0) + i32(hb > 0) + i32(hc > 0);
     const below = i32(ha < 0) + i32(hb < 0) + i32(hc < 0);
-    const a = v128.load(t);
-    const b = v128.load(t, 16);
-    const c = v128.load(t, 32);
+    const a = snap(v128.load(t), tolerances);
+    const b = snap(v128.load(t, 16), tolerances);
+    const c = snap(v128.load(t, 32), tolerances);
     if (below == 0) next = write(next, a, b, c);
     else if (above > 0) {
       const lone: f32 = above == 1 ? 1 : -1;

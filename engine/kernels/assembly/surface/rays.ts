@@ -139,21 +139,14 @@ export function traceOutlines(triangles: usize, count: i32, table: usize, rays: 
 }
 
 /**
- * Lengthens `rays / 2` fans to the surface. Fan j lies in the plane through the `pole` axis and ray j of a
- * fan about that axis, and its angles start at the pole.
+ * Lengthens `rays / 2` fans to the surface. Fan j lies in the plane through the x axis and ray j of a
+ * fan about that axis, and its angles start from that axis.
  */
-export function castRays(
-  triangles: usize,
-  count: i32,
-  pole: i32,
-  table: usize,
-  rays: i32,
-  radii: usize,
-): void {
+export function castRays(triangles: usize, count: i32, table: usize, rays: i32, radii: usize): void {
   const planes = rays >> 1;
   for (let t = triangles; count > 0; count--, t += TRIANGLE) {
-    const u = acrossCorners(t + 4 * ((pole + 1) % 3));
-    const v = acrossCorners(t + 4 * ((pole + 2) % 3));
+    const u = acrossCorners(t + 4);
+    const v = acrossCorners(t + 8);
     // The planes between the corners' angles, taken the short way round from the first corner.
     const turns = turnsOf(u, v);
     const angles = sub(turns, f32x4.nearest(sub(turns, splat(xOf(turns)))));
@@ -163,7 +156,7 @@ export function castRays(
     const range = nearestIntegers(mul(span, splat(<f32>rays)));
     const first = i32x4.extract_lane(range, 0);
     const end = min(first + planes, i32x4.extract_lane(range, 1));
-    const height = acrossCorners(t + 4 * pole);
+    const height = acrossCorners(t);
     for (let i = first; i < end; i++) {
       const plane = i & (planes - 1);
       const cos = v128.load32_splat(table + 4 * plane);

@@ -1,0 +1,21 @@
+import { OctomatchError } from '../engine/errors.js';
+import type { Mesh } from '../engine/mesh.js';
+import { createRandom, sample } from '../engine/random.js';
+import { listModels, loadModel } from '../index/ingest/index.js';
+
+/** Up to `count` of a folder's readable models, a seeded sample, one at a time. */
+export async function* meshesIn(folder: string, count: number): AsyncGenerator<{ path: string; mesh: Mesh }> {
+  const paths = (await listModels(folder)).models.map(({ path }) => path).sort();
+  for (const path of sample(paths, count, createRandom(1))) {
+    try {
+      yield { path, mesh: await loadModel({ path }) };
+    } catch (error) {
+      if (!(error instanceof OctomatchError)) throw error;
+    }
+  }
+}
+
+/** The value below which `share` of the values lie. */
+export function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(share * values.length) - 1)];
+}
