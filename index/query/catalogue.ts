@@ -41,9 +41,9 @@ export class Catalogue {
     if (this.knownSizes) return this.knownSizes;
     const { slots } = this.store.state;
     const sizes = { extents: new Float64Array(3 * slots).fill(NaN), inMillimetres: new Uint8Array(slots) };
-    for (const [slot, { measures }] of this.store.entries()) {
-      if (measures) sizes.extents.set(measures.extents, 3 * slot);
-      if (measures?.unit) sizes.inMillimetres[slot] = 1;
+    for (const [slot, { extents, unit }] of this.store.labels()) {
+      if (extents) sizes.extents.set(extents, 3 * slot);
+      if (unit) sizes.inMillimetres[slot] = 1;
     }
     return (this.knownSizes = sizes);
   }
@@ -54,7 +54,7 @@ export class Catalogue {
     if (known) return known;
     const values = new Array<MetadataValue | undefined>(this.store.state.slots);
     const wanted = comparable(key);
-    for (const [slot, { metadata }] of this.store.entries()) {
+    for (const [slot, { metadata }] of this.store.labels()) {
       if (!metadata) continue;
       const own = Object.hasOwn(metadata, key)
         ? key

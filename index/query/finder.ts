@@ -84,16 +84,16 @@ export class Finder {
   private present(neighbours: Neighbour[], matching: Matching, size?: SizeRange): SearchResult[] {
     const closeness = this.closeness();
     return neighbours.map(({ slot, distance }) => {
-      const { id, measures, metadata } = this.store.entry(slot);
+      const { id, extents, unit, metadata } = this.store.label(slot);
       const result: SearchResult = {
         id,
         distance,
         closeness: closeness.of(distance, matching),
-        extents: measures?.extents ?? null,
-        unit: measures?.unit ?? null,
+        extents,
+        unit,
       };
       if (metadata) result.metadata = metadata;
-      if (size && size.factorFor(result.extents!, 0, result.unit !== null) !== 1) result.otherUnits = true;
+      if (size && size.factorFor(extents!, 0, unit !== null) !== 1) result.otherUnits = true;
       return result;
     });
   }

@@ -38,7 +38,7 @@ export function* idsInOrder(store: Store, after?: string): Generator<string> {
   const range = after === undefined ? {} : { start: keyOf(after), exclusiveStart: true };
   for (const key of ids.getKeys(range)) {
     if (key.length < WHOLE_KEY) yield (key as Buffer).toString();
-    else yield store.entry(decodeRecord(ids.getBinaryFast(key)!, 'an id')).id;
+    else yield store.label(decodeRecord(ids.getBinaryFast(key)!, 'an id')).id;
   }
 }
 

@@ -18,7 +18,7 @@ export class Refiner {
   constructor(store: Store) {
     this.store = store;
     this.comparer = new Comparer(store.profile);
-    this.idOf = (slot) => store.entry(slot).id;
+    this.idOf = (slot) => store.label(slot).id;
   }
 
   start(request: Request): void {

@@ -2,7 +2,7 @@ import { OctomatchError } from '../../engine/errors.js';
 import type { Vector3 } from '../../engine/mesh.js';
 import type { Measures } from '../../engine/shape.js';
 import type { Source } from '../ingest/source.js';
-import { decodeRecord, encodeRecord } from './record.js';
+import { checkRecord, CHECKSUM_BYTES, encodeRecord, valueOf } from './record.js';
 
 export type MetadataValue = string | number | boolean | null | MetadataValue[] | Metadata;
 
@@ -40,27 +40,76 @@ export function checkId(id: unknown): string {
   );
 }
 
-// Entries are stored as lists, which decode several times faster than maps.
-type MeasuresRow = [number, number, Vector3, Vector3, number, 'mm' | null, string];
-type Row = [string, number, MeasuresRow | null, Source | null, string | null];
+/** The part of an entry that a search result shows. */
+export interface Label {
+  id: string;
+  extents: Vector3 | null;
+  unit: 'mm' | null;
+  metadata?: Metadata;
+}
+
+// An entry's record has its label as a head of fixed layout, since decoding ten whole entries would take a third
+// of a search's time. Places are counted from the start of the record.
+const ID_END = CHECKSUM_BYTES;
+const METADATA_END = ID_END + 4;
+const EXTENTS = METADATA_END + 4;
+const KIND = EXTENTS + 24;
+const ID = KIND + 1;
+const [UNMEASURED, NO_UNIT, MILLIMETRES] = [0, 1, 2];
+
+type Rest = [
+  checksum: number,
+  source: Source | null,
+  measures: [number, number, Vector3, number, string] | null,
+];
 
 export function encodeEntry({ id, checksum, measures: m, source, metadata }: StoredEntry): Uint8Array {
-  const measures: MeasuresRow | null = m
-    ? [m.triangles, m.area, m.extents, m.spreads, m.radius, m.unit, m.geometryHash]
-    : null;
   // As JSON, a user's keys and values come back as they went in, `__proto__` included.
-  const row: Row = [id, checksum, measures, source ?? null, metadata ? JSON.stringify(metadata) : null];
-  return encodeRecord(row);
+  const head = Buffer.concat([
+    Buffer.alloc(ID),
+    Buffer.from(id + (metadata ? JSON.stringify(metadata) : '')),
+  ]);
+  head.writeUInt32LE(ID + Buffer.byteLength(id), ID_END);
+  head.writeUInt32LE(head.length, METADATA_END);
+  for (let axis = 0; m && axis < 3; axis++) head.writeDoubleLE(m.extents[axis], EXTENTS + 8 * axis);
+  head[KIND] = !m ? UNMEASURED : m.unit ? MILLIMETRES : NO_UNIT;
+  const rest: Rest = [
+    checksum,
+    source ?? null,
+    m ? [m.triangles, m.area, m.spreads, m.radius, m.geometryHash] : null,
+  ];
+  return encodeRecord(rest, head.subarray(CHECKSUM_BYTES));
+}
+
+/** lmdb gives every value as a Buffer. */
+const asBuffer = (record: Uint8Array): Buffer => record as Buffer;
+
+export function decodeLabel(bytes: Uint8Array): Label {
+  checkRecord(bytes, 'an entry');
+  const record = asBuffer(bytes);
+  const idEnd = record.readUInt32LE(ID_END);
+  const metadataEnd = record.readUInt32LE(METADATA_END);
+  const kind = record[KIND];
+  return {
+    id: record.toString(undefined, ID, idEnd),
+    extents:
+      kind === UNMEASURED
+        ? null
+        : [record.readDoubleLE(EXTENTS), record.readDoubleLE(EXTENTS + 8), record.readDoubleLE(EXTENTS + 16)],
+    unit: kind === MILLIMETRES ? 'mm' : null,
+    metadata: metadataEnd > idEnd ? JSON.parse(record.toString(undefined, idEnd, metadataEnd)) : undefined,
+  };
 }
 
 export function decodeEntry(record: Uint8Array): StoredEntry {
-  const [id, checksum, measures, source, metadata] = decodeRecord<Row>(record, 'an entry');
+  const { id, extents, unit, metadata } = decodeLabel(record);
+  const [checksum, source, measures] = valueOf<Rest>(record, asBuffer(record).readUInt32LE(METADATA_END));
   const entry: StoredEntry = { id, checksum };
-  if (measures) {
-    const [triangles, area, extents, spreads, radius, unit, geometryHash] = measures;
+  if (measures && extents) {
+    const [triangles, area, spreads, radius, geometryHash] = measures;
     entry.measures = { triangles, area, extents, spreads, radius, unit, geometryHash };
   }
   if (source) entry.source = source;
-  if (metadata) entry.metadata = JSON.parse(metadata) as Metadata;
+  if (metadata) entry.metadata = metadata;
   return entry;
 }

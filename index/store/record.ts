@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import { Packr } from 'msgpackr';
 import { OctomatchError } from '../../engine/errors.js';
 
-const CHECKSUM_BYTES = 4;
+export const CHECKSUM_BYTES = 4;
 /** LMDB keys hold 1,978 bytes. */
 const LONGEST_PLAIN_KEY = 1900;
 
@@ -14,22 +14,29 @@ export function damaged(what: string): OctomatchError {
   return new OctomatchError('INDEX_DAMAGED', `the index is damaged: ${what}`);
 }
 
-export function encodeRecord(value: unknown): Uint8Array {
-  const body = packr.pack(value);
-  const record = Buffer.allocUnsafe(CHECKSUM_BYTES + body.length);
-  record.writeUInt32LE(crc32(body));
-  record.set(body, CHECKSUM_BYTES);
+/** `head` is bytes to put before the value, for a reader that can then do without decoding it. */
+export function encodeRecord(value: unknown, head: Uint8Array = new Uint8Array(0)): Uint8Array {
+  const record = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), head, packr.pack(value)]);
+  record.writeUInt32LE(crc32(record.subarray(CHECKSUM_BYTES)));
   return record;
 }
 
-/** `record` may be lmdb's shared buffer, whose `length` alone is right. Values must hold no binary. */
-export function decodeRecord<T>(record: Uint8Array, what: string): T {
-  const { length } = record;
+/** Throws if a record is damaged. It may be lmdb's shared buffer, whose `length` alone is right. */
+export function checkRecord(record: Uint8Array, what: string): void {
   const stored = (record[0] | (record[1] << 8) | (record[2] << 16) | (record[3] << 24)) >>> 0;
-  if (length <= CHECKSUM_BYTES || stored !== crc32(viewOf(record, CHECKSUM_BYTES))) {
+  if (record.length <= CHECKSUM_BYTES || stored !== crc32(viewOf(record, CHECKSUM_BYTES))) {
     throw damaged(`${what} fails its checksum`);
   }
-  return packr.unpack(record, { start: CHECKSUM_BYTES, end: length }) as T;
+}
+
+/** The value of a record that has been checked. Values must hold no binary. */
+export function valueOf<T>(record: Uint8Array, start: number): T {
+  return packr.unpack(record, { start, end: record.length }) as T;
+}
+
+export function decodeRecord<T>(record: Uint8Array, what: string): T {
+  checkRecord(record, what);
+  return valueOf(record, CHECKSUM_BYTES);
 }
 
 /** A true view of what `getBinaryFast` returned, valid until the next read. */

@@ -5,7 +5,7 @@ import { layoutOf } from '../../engine/layout.js';
 import type { Matching, Profile } from '../../engine/profile.js';
 import type { Signature } from '../../engine/signature.js';
 import { Blobs } from './blobs.js';
-import { decodeEntry, type StoredEntry } from './entry.js';
+import { decodeEntry, decodeLabel, type Label, type StoredEntry } from './entry.js';
 import { openEnvironment, transact, type Access, type Environment } from './environment.js';
 import { damaged, decodeRecord, keyOf, viewOf } from './record.js';
 import { readStamps } from './stamps.js';
@@ -19,6 +19,8 @@ interface Header {
   format: number;
   profile: Profile;
 }
+
+type Part = 'globals' | 'fragments';
 
 export interface State {
   /** Rises with each commit that changes what a search can return. */
@@ -43,6 +45,7 @@ export class Store {
 
   private opened: Environment | undefined;
   private readonly states: Table<State>;
+  private readonly views: Partial<Record<Part, { stored: Uint8Array; view: Uint8Array }>> = {};
   private knownStamps: Uint32Array | undefined;
 
   /** With a profile, creates the index; without, opens it. */
@@ -89,9 +92,16 @@ export class Store {
   }
 
   entry(slot: number): StoredEntry {
-    const record = this.environment.entries.getBinaryFast(slot);
-    if (!record) throw damaged(`the entry in slot ${slot} is missing`);
-    return decodeEntry(record);
+    return decodeEntry(this.entryRecord(slot));
+  }
+
+  label(slot: number): Label {
+    return decodeLabel(this.entryRecord(slot));
+  }
+
+  /** Every slot in use, with its label. */
+  labels(): Iterable<[number, Label]> {
+    return this.environment.entries.getRange().map(({ key, value }) => [key, decodeLabel(value)]);
   }
 
   /** Every slot in use, with its entry. */
@@ -100,11 +110,15 @@ export class Store {
   }
 
   /** Copies one part of a signature into `target`, which has its exact size. */
-  readPart(part: 'globals' | 'fragments', slot: number, target: Uint8Array): void {
+  readPart(part: Part, slot: number, target: Uint8Array): void {
     const stored = this.environment[part].getBinaryFast(slot);
     if (stored?.length !== target.length)
       throw damaged(`the signature in slot ${slot} is missing or cut short`);
-    target.set(viewOf(stored));
+    // lmdb hands out the same buffer each time, and a view of it costs as much to make as a small copy.
+    const known = this.views[part];
+    target.set(
+      known?.stored === stored ? known.view : (this.views[part] = { stored, view: viewOf(stored) }).view,
+    );
   }
 
   signature(slot: number): Signature {
@@ -142,6 +156,12 @@ export class Store {
     const { opened } = this;
     this.opened = undefined;
     await opened?.root.close();
+  }
+
+  private entryRecord(slot: number): Uint8Array {
+    const record = this.environment.entries.getBinaryFast(slot);
+    if (!record) throw damaged(`the entry in slot ${slot} is missing`);
+    return record;
   }
 
   private adopt(state: State): this {
