@@ -24,7 +24,7 @@ export async function loadMesh(
   return readMesh(await readModelFile(path), path, { units, sideFile: sideFilesOf(path, root) });
 }
 
-/** The bytes of a regular file within the size limit. Every error begins with the path. */
+/** The bytes of a regular file within the size limit. Every error begins with the path. @internal */
 export function readModelFile(path: string | Buffer): Promise<Uint8Array> {
   return naming(path.toString(), readRegularFile(path));
 }

@@ -10,7 +10,7 @@ export interface RawMesh {
 /** Gives the bytes of a file that a model names, such as the buffer of a glTF file. */
 export type SideFileReader = (relativePath: string) => Promise<Uint8Array>;
 
-/** Reads one format. Its errors give the cause alone, without the file's name. */
+/** Reads one format. Its errors give the cause alone, without the file's name. @internal */
 export type Reader = (bytes: Buffer, sideFile?: SideFileReader) => RawMesh | Promise<RawMesh>;
 
 export function invalidFile(cause: string): OctomatchError {
@@ -44,7 +44,7 @@ export function unescapeUri(uri: string): string {
   return uri.replace(/(%[\da-f]{2})+/gi, (run) => Buffer.from(run.replaceAll('%', ''), 'hex').toString());
 }
 
-/** An unfinished download has its full size, with zeros for the blocks that never came. */
+/** An unfinished download has its full size, with zeros for the blocks that never came. @internal */
 export function checkNoGap(bytes: Buffer, shortestGap: number): void {
   const at = bytes.indexOf(Buffer.alloc(shortestGap));
   if (at >= 0)
