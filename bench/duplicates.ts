@@ -101,6 +101,7 @@ async function plant({ name, same, obj, make }: Plant, originals: string[]): Pro
       identical,
     ]);
   }
+  warn(...rows.map((row) => row.join('  ')));
   await index.remove([...planted.keys()]);
   rmSync(join(scratch, name), { recursive: true });
   return rows;

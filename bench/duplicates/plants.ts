@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { MeshoptSimplifier } from 'meshoptimizer';
 import { readModelFile } from '../../engine/formats/files.js';
 import { joinParts } from '../../engine/formats/scene.js';
+import { surfaceDeviation } from '../../engine/geometry/alignment/deviation.js';
 import { PreparedMesh } from '../../engine/geometry/alignment/prepared-mesh.js';
 import {
   applyToAll,
@@ -14,6 +15,7 @@ import {
   rotationAbout,
   unit,
 } from '../../engine/geometry/alignment/transform.js';
+import { TriangleTree } from '../../engine/geometry/alignment/triangle-tree.js';
 import { cross, scaled } from '../../engine/geometry/vectors.js';
 import { createMesh, surfaceArea, type Mesh, type Vector3 } from '../../engine/mesh.js';
 import { sample, type Random } from '../../engine/random.js';
@@ -28,8 +30,10 @@ export interface Plant {
   make(mesh: Mesh, random: Random, path: string): Mesh | undefined | Promise<Mesh | undefined>;
 }
 
-/** What the simplifier may move a surface by, as a share of its longest side. */
+/** The simplifier's aim, as a share of the longest side. It is a mean, and some points move much farther. */
 const SIMPLIFYING_ERROR = 0.0002;
+/** How far a new tessellation moves a surface at most, as a share of the diagonal. */
+const MOST_MOVED = 0.0017;
 
 const trianglesOf = ({ positions, indices }: Mesh): Vector3[][] =>
   Array.from({ length: indices.length / 3 }, (_, t) =>
@@ -62,14 +66,25 @@ function split(mesh: Mesh, random: Random): Mesh {
   return createMesh({ positions: sample(halves, Infinity, random).flat(2) });
 }
 
-/** A slightly other surface, with fewer triangles. */
-async function simplify({ positions, indices }: Mesh): Promise<Mesh | undefined> {
+/** A slightly other surface, with fewer triangles. Nothing, if the simplifier changed the shape itself. */
+async function simplify(source: Mesh): Promise<Mesh | undefined> {
   await MeshoptSimplifier.ready;
-  const points = Float32Array.from(positions);
+  const { mesh, tree, diagonal } = new PreparedMesh(source);
+  const points = Float32Array.from(mesh.positions);
   const welded = MeshoptSimplifier.generatePositionRemap(points, 3);
-  const corners = indices.map((vertex) => welded[vertex]);
-  const [fewer] = MeshoptSimplifier.simplify(corners, points, 3, 0, SIMPLIFYING_ERROR, ['LockBorder']);
-  return fewer.length < indices.length ? createMesh({ positions, indices: fewer }) : undefined;
+  const corners = mesh.indices.map((vertex) => welded[vertex]);
+  const [indices] = MeshoptSimplifier.simplify(corners, points, 3, 0, SIMPLIFYING_ERROR, [
+    'LockBorder',
+    'Sparse',
+  ]);
+  if (indices.length === 0 || indices.length === corners.length) return undefined;
+
+  const simpler = { ...mesh, indices };
+  const other = new TriangleTree(simpler);
+  const limit = MOST_MOVED * diagonal;
+  const staysNear = (from: TriangleTree, to: TriangleTree): boolean =>
+    surfaceDeviation(from.corners, to, { floor: limit, limit, known: 0 }).distance <= limit;
+  return staysNear(tree, other) && staysNear(other, tree) ? simpler : undefined;
 }
 
 interface Solid {

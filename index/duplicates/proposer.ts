@@ -8,19 +8,16 @@ import type { Copy } from './collect.js';
 import { SizeGrid } from './size-grid.js';
 
 /**
- * The more two sizes differ, the closer the signatures must be, at the default tolerance. Equal sizes need
- * no signature, since some profiles give a turned copy of a symmetric part quite another one.
+ * Gaps in size, at the default tolerance. The smallest need no signature, since some profiles give a turned
+ * copy of a symmetric part quite another one. Only a new tessellation explains the largest.
  */
-const TIERS = [
-  { gap: 0.0005, distance: Infinity },
-  { gap: 0.005, distance: 1 },
-  { gap: 0.02, distance: 0.2 },
-];
-/** How many of the nearest in size are considered for one shape, and how many of those are proposed. */
-const MAX_CONSIDERED = 16;
-const MAX_PROPOSED = 3;
-/** Sizes this close are those of a moved copy. They are proposed beyond the usual number. */
-const SAME_SIZE = 2e-6;
+const GAPS = { moved: 2e-6, small: 0.002, usual: 0.005, large: 0.02 };
+/** How far apart the signatures may lie, at a usual and at a large gap. */
+const DISTANCES = { usual: 1, large: 0.2 };
+/** How many of the nearest in size are considered for one shape. */
+const MAX_CONSIDERED = 8;
+/** How many of those are proposed, unless their sizes are those of a moved copy. */
+const MAX_PROPOSED = 2;
 
 export class Proposer {
   private readonly own: Store;
@@ -37,7 +34,7 @@ export class Proposer {
     this.other = other;
     this.scaled = scaled;
     this.leeway = Math.max(1, tolerance / MATCH_DEFAULTS.tolerance);
-    this.grid = new SizeGrid(this.leeway * TIERS.at(-1)!.gap, scaled);
+    this.grid = new SizeGrid(this.leeway * GAPS.large, scaled);
     const comparable = !other || recipeOf(other.profile) === recipeOf(own.profile);
     this.comparer = comparable ? new Comparer(own.profile) : undefined;
   }
@@ -49,7 +46,7 @@ export class Proposer {
 
   /** The keepers that a shape may be a copy of, the likeliest first. */
   propose(copy: Copy): Copy[] {
-    const { grid, leeway } = this;
+    const { grid } = this;
     const { measures } = copy;
     const inOtherUnits = (this.scaled ? [] : UNIT_FACTORS)
       .flatMap((factor) => grid.near(measures, factor))
@@ -58,11 +55,17 @@ export class Proposer {
 
     const proposed: Copy[] = [];
     for (const { item, gap } of close.slice(0, MAX_CONSIDERED)) {
-      if (proposed.length >= MAX_PROPOSED && gap > SAME_SIZE) break;
-      const { distance } = TIERS.find((tier) => gap <= leeway * tier.gap)!;
-      if (distance === Infinity || this.areWithin(copy, item, leeway * distance)) proposed.push(item);
+      if (proposed.length >= MAX_PROPOSED && gap > GAPS.moved) break;
+      if (this.isLikely(copy, item, gap)) proposed.push(item);
     }
     return proposed;
+  }
+
+  private isLikely(a: Copy, b: Copy, gap: number): boolean {
+    const { leeway } = this;
+    if (gap <= leeway * GAPS.small) return true;
+    if (gap <= leeway * GAPS.usual) return this.areWithin(a, b, leeway * DISTANCES.usual);
+    return a.measures.triangles !== b.measures.triangles && this.areWithin(a, b, leeway * DISTANCES.large);
   }
 
   private areWithin(a: Copy, b: Copy, limit: number): boolean {

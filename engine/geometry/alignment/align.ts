@@ -18,6 +18,8 @@ const LONG_SHOTS = 5;
 const REACH = 0.03;
 /** A guess displaces another only if it scores below this share, so that equal ones are dismissed quickly. */
 const MARGIN = 0.8;
+/** Scores that differ by a smaller share count as equal. */
+const ALIKE = 0.02;
 /** How often one guess is refined and measured, each time with the witnesses of the last. */
 const ATTEMPTS = 3;
 
@@ -54,6 +56,7 @@ export function align(task: Task, { enough, limit }: Goal): Fit | undefined {
 
   let best: Fit | undefined;
   let longShots = LONG_SHOTS;
+  let lastMiss = 0;
   for (let round = 0; round < MAX_ROUNDS && !(best && best.deviation <= enough); round++) {
     const toBeat = best ? MARGIN * best.deviation : limit;
     const hopeful = longShots > 0 && (!best || limit === Infinity);
@@ -67,7 +70,12 @@ export function align(task: Task, { enough, limit }: Goal): Fit | undefined {
     for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
       const bar = best ? MARGIN * best.deviation : limit;
       const refined = probes.refine(transform, enough / 8);
-      if (refined.score > bar) break;
+      if (refined.score > bar) {
+        // Two guesses that fail alike differ by a symmetry, and so will the rest.
+        if (Math.abs(refined.score - lastMiss) < ALIKE * lastMiss) longShots = 0;
+        lastMiss = refined.score;
+        break;
+      }
       transform = refined.transform;
       const deviation = measure(task, transform, probes, { enough, limit: best?.deviation ?? limit });
       if (deviation <= (best?.deviation ?? limit)) best = { transform, deviation };

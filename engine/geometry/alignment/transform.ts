@@ -1,6 +1,6 @@
 import type { Matrix3 } from '../../kernels/surface.js';
 import type { Vector3 } from '../../mesh.js';
-import { cross, dot, identity, mix, scaled } from '../vectors.js';
+import { cross, dot, frameAround, identity, mix, scaled } from '../vectors.js';
 
 /** The map x -> scale * rotation * x + shift. The rotation is orthogonal, and may hold a reflection. */
 export interface Transform {
@@ -39,9 +39,11 @@ export function multiply(a: Matrix3, b: Matrix3): Matrix3 {
 
 /** Right-handed unit axes: the first along `axis`, and the second on the side of `point`. */
 export function frameOf(axis: Vector3, point: Vector3): Matrix3 {
-  const x = unit(axis);
-  const z = unit(cross(x, point));
-  return [x, cross(z, x), z];
+  const x = norm(axis) > 0 ? unit(axis) : AXES[0];
+  const side = cross(cross(x, point), x);
+  // A point on the axis has no side. The result must be a rotation all the same, or it would flatten a mesh.
+  const y = norm(side) > 1e-9 * norm(point) ? unit(side) : frameAround(x)[0];
+  return [x, y, cross(x, y)];
 }
 
 /** The rotation about `axis` by as many radians as it is long (Rodrigues' formula). */
