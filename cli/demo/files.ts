@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { OctomatchError } from '../../engine/errors.js';
 import { normalised } from '../../engine/geometry/vectors.js';
@@ -41,13 +41,10 @@ function toObj(mesh: Mesh): string {
 /** Takes a new or empty folder for the demo, or one that it took before. Any other holds a user's files. */
 export function claimFolder(folder: string): void {
   if (existsSync(join(folder, MARKER))) return;
-  mkdirSync(folder, { recursive: true });
-  if (readdirSync(folder).length > 0) {
-    throw new OctomatchError(
-      'UNWRITABLE_FILE',
-      `${folder} holds other files; expected a new or empty folder`,
-    );
+  if (existsSync(folder) && (!statSync(folder).isDirectory() || readdirSync(folder).length > 0)) {
+    throw new OctomatchError('UNWRITABLE_FILE', `${folder} is in use; expected a new or empty folder`);
   }
+  mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, MARKER), 'Made by `octomatch demo`.\n');
 }
 

@@ -44,7 +44,7 @@ test("a folder that holds a user's files is left alone", async (t) => {
   writeFileSync(join(folder, 'notes.txt'), 'mine');
   t.like(await cli(['demo', folder]), {
     status: 1,
-    stderr: `octomatch: ${folder} holds other files; expected a new or empty folder\n`,
+    stderr: `octomatch: ${folder} is in use; expected a new or empty folder\n`,
   });
   t.deepEqual(readdirSync(folder), ['notes.txt']);
 });
