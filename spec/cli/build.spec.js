@@ -29,9 +29,11 @@ test('build names what it skips, counts other files, and refreshes from any dire
 test('a first build that is mistyped or finds nothing leaves nothing behind', async (t) => {
   const cwd = folderWith('m/a.stl');
   mkdirSync(join(cwd, 'empty'));
+  writeFileSync(join(cwd, 'm/notes.txt'), '');
   const cases = [
     [['absent'], /absent: cannot be read/],
     [['empty'], /found no models/],
+    [['m/notes.txt'], /notes.txt: its extension is not supported/],
     [['m', '--profile', 'fussed'], /fussed/],
     [['m', '--queue', 'http://x'], /not a Redis URL/],
     [[], /not an Octomatch index/],

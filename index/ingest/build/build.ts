@@ -9,8 +9,9 @@ import { checkList, checkObject, checkText } from '../../query/arguments.js';
 import type { ShapeIndex } from '../../shape-index.js';
 import { holdsIndex } from '../../store/environment.js';
 import type { Store } from '../../store/store.js';
+import { errorOf } from '../failure.js';
 import { checkPatterns } from '../files/exclude.js';
-import { lineageOf } from '../files/paths.js';
+import { isReadableName, lineageOf } from '../files/paths.js';
 import { statsOf } from '../files/versions.js';
 import { resolveWorkerOptions } from '../jobs/worker-options.js';
 import type { BuildOptions, BuildReport } from './options.js';
@@ -86,7 +87,8 @@ async function buildAnew(path: string, given: Given[], options: BuildOptions): P
   let discard = false;
   try {
     const report = await update(store, given, options);
-    if (store.refresh().state.count === 0 && report.skipped.length === 0) throw nothingFound(report);
+    if (store.refresh().state.count === 0 && !report.skipped.some(({ path }) => isReadableName(path)))
+      throw nothingFound(report);
     return report;
   } catch (error) {
     discard = store.refresh().state.count === 0;
@@ -100,7 +102,8 @@ async function buildAnew(path: string, given: Given[], options: BuildOptions): P
   }
 }
 
-function nothingFound({ unsupported }: BuildReport): OctomatchError {
+function nothingFound({ unsupported, skipped: [first] }: BuildReport): OctomatchError {
+  if (first) return errorOf(first, first.path);
   const others = Object.keys(unsupported).slice(0, 10).join(', ');
   const found = `found no models${others && `, only files of type ${others}`}`;
   return new OctomatchError('NOT_FOUND', `${found}; expected ${MODEL_EXTENSIONS.join(', ')} or .zip`);

@@ -79,14 +79,18 @@ export class Intake {
   }
 
   private fail({ file, version, start }: Task, { failure, versions }: FailedReading): void {
-    const { ledger, committer, walk } = this.context;
+    const { ledger, committer, walk, options } = this.context;
     const id = nameOf(file);
+    const known = {
+      ...file,
+      ...failure,
+      version,
+      sideFiles: versions?.sideFiles,
+      timeoutSeconds: options.timeoutSeconds,
+    };
     // Permissions and network faults pass without the file changing, so those are not remembered.
     if (failure.code === 'UNREADABLE_FILE') walk.checkStillThere([start]);
-    else
-      committer.push(() =>
-        ledger.failures.set(id, { ...file, ...failure, version, sideFiles: versions?.sideFiles }),
-      );
+    else committer.push(() => ledger.failures.set(id, known));
     this.survey.skip(id, failure);
   }
 }

@@ -9,6 +9,9 @@ import type { FileRef, Source, Versions } from '../source.js';
 /** Several devices use the same inode numbers, and a number is used again once its file is gone. */
 const PATHS_PER_INODE = 8;
 
+/** A failure, with all that it may depend on. */
+export type KnownFailure = Failure & Versions & FileRef & { timeoutSeconds?: number };
+
 export type FileEntry = Entry & { source: Source };
 
 /**
@@ -18,7 +21,7 @@ export type FileEntry = Entry & { source: Source };
  */
 export class Ledger {
   /** By id. */
-  readonly failures: Table<Failure & Versions & Pick<FileRef, 'path' | 'root' | 'units'>>;
+  readonly failures: Table<KnownFailure>;
   /** By path. */
   readonly archives: Table<{ version: string; members: Members }>;
 

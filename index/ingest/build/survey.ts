@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import type { Pace } from '../../pace.js';
 import type { Store } from '../../store/store.js';
 import type { Committer } from '../committer.js';
 import { failureOf, type Failure, type Skipped } from '../failure.js';
@@ -7,12 +7,9 @@ import { isArchiveName } from '../files/paths.js';
 import { hasLeft, identityOf, isCurrent, versionOf } from '../files/versions.js';
 import type { Found, Walk } from '../files/walk.js';
 import { nameOf, type FileRef } from '../source.js';
-import type { Ledger } from './ledger.js';
+import type { KnownFailure, Ledger } from './ledger.js';
 import type { BuildOptions, BuildReport } from './options.js';
 import type { Root, Roots } from './roots.js';
-
-/** Folders are read with blocking calls, which cost a fraction of the others, for this long at a time. */
-const SLICE_MS = 15;
 
 /** What the steps of one build share. */
 export interface Context {
@@ -36,6 +33,16 @@ export interface Task {
   start: string;
 }
 
+function wouldFailAgain(
+  failed: KnownFailure,
+  file: FileRef,
+  { retry, timeoutSeconds }: BuildOptions,
+): boolean {
+  const hasNewTimeout = timeoutSeconds !== undefined && timeoutSeconds !== failed.timeoutSeconds;
+  if (retry || (hasNewTimeout && failed.code === 'LIMIT_EXCEEDED')) return false;
+  return failed.units === file.units && failed.root === file.root;
+}
+
 /** Holds the files on disk against the index, reading none of them. */
 export class Survey {
   /** By id. */
@@ -55,25 +62,18 @@ export class Survey {
     this.context = context;
   }
 
-  /** `onPause` is called now and then, with the number of models and archives found. */
-  async *tasks(onPause: (found: number) => void): AsyncGenerator<Task> {
-    let count = 0;
-    let pauseAt = Date.now() + SLICE_MS;
-    const pause = async (): Promise<void> => {
-      onPause(count);
-      await setImmediate();
-      this.context.options.signal?.throwIfAborted();
-      pauseAt = Date.now() + SLICE_MS;
-    };
+  /** Folders are read with blocking calls, which cost a fraction of the others, so `pace` lets the rest run. */
+  async *tasks(pace: Pace): AsyncGenerator<Task> {
+    const progress = { stage: 'scanning', done: 0 };
     for (const found of this.context.walk.files()) {
-      if (Date.now() > pauseAt) await pause();
+      await pace({ ...progress });
       const path = found && this.pathOf(found);
       if (!found || !path) continue;
-      count++;
+      progress.done++;
       const file = this.context.roots.refOf(path, found.start);
       const members = isArchiveName(path) ? await this.membersOf({ ...found, path }) : undefined;
       for (const [member, bytes] of members ?? [[undefined, found.stats.size] as const]) {
-        if (Date.now() > pauseAt) await pause();
+        if (member !== undefined) await pace({ ...progress });
         const task = this.taskOf(member === undefined ? file : { ...file, member }, bytes, found);
         if (task) yield task;
       }
@@ -157,10 +157,9 @@ export class Survey {
       if (isCurrent(source, version) && (source.units === file.units || !source.built))
         return void report.unchanged++;
     }
-    const failed = options.retry ? undefined : ledger.failures.get(id);
-    if (failed && isCurrent(failed, version) && failed.units === file.units && failed.root === file.root) {
+    const failed = ledger.failures.get(id);
+    if (failed && wouldFailAgain(failed, file, options) && isCurrent(failed, version))
       return this.skip(id, failed);
-    }
     this.pending.add(id);
     return { file, bytes, version, inode: stats.ino, start: start.path };
   }

@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { OctomatchError } from '../../../engine/errors.js';
+import { createPace } from '../../pace.js';
 import type { Store } from '../../store/store.js';
 import { Committer } from '../committer.js';
 import { realPath } from '../files/paths.js';
@@ -27,7 +28,7 @@ async function takeIn(context: Context, survey: Survey, queue?: Executor): Promi
   const { signal, onProgress, workers, timeoutSeconds } = context.options;
   const progress: { stage: string; done: number; total?: number } = { stage: 'extracting', done: 0 };
   let started = false;
-  const tasks = survey.tasks((done) => started || onProgress?.({ stage: 'scanning', done }));
+  const tasks = survey.tasks(createPace({ signal, onProgress: (scan) => started || onProgress?.(scan) }));
   const first = await tasks.next();
   if (first.done) return;
   started = true;

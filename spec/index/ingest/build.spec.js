@@ -168,6 +168,14 @@ test('a failure is remembered until the file changes, and a shape outlives its b
   t.like(await build(), { updated: 1, skipped: [] });
 });
 
+test('a file that ran out of time is tried again when it is given more', async (t) => {
+  const { build } = await collection(t, ['a.stl']);
+  const { skipped } = await build({ timeoutSeconds: 0.001 });
+  t.like(skipped, [{ code: 'LIMIT_EXCEEDED' }]);
+  t.like(await watched(build), { skipped, read: false });
+  t.like(await build({ timeoutSeconds: 200 }), { added: 1, skipped: [] });
+});
+
 test('a glTF file is read again when its side file changes, and only then', async (t) => {
   const { index, at, build } = await collection(t);
   mkdirSync(at('scenes'), { recursive: true });
