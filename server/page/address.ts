@@ -29,8 +29,9 @@ export function go(href: string): void {
 /** What says which shape is the query: one in the index, or an upload. */
 export const SUBJECT = ['id', 'upload'];
 export const MATCHING = ['parts', 'localWeight'];
+export const FILTERS = ['match', 'sizeWithin', 'where'];
 /** What stays in the address from one search to the next. */
-export const SETTINGS = [...MATCHING, 'k', 'rerank', 'foldCopies', 'match', 'sizeWithin', 'where'];
+export const SETTINGS = [...MATCHING, 'k', 'rerank', 'foldCopies', ...FILTERS];
 
 export const searchHref = (subject: Values): string => queryOf({ ...subject, ...current(SETTINGS) });
 export const compareHref = (subject: Values, other: string): string =>

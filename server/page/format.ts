@@ -5,7 +5,7 @@ export const formatCount = (count: number): string => counts.format(count);
 export const formatMeasure = (value: number): string => measures.format(value);
 export const formatDistance = (distance: number): string => distance.toFixed(3);
 export const formatShare = (share: number): string =>
-  share > 0 && share < 1e-5 ? 'under 0.001%' : `${formatMeasure(100 * share)}%`;
+  share > 0 && share < 1e-5 ? '<0.001%' : `${formatMeasure(100 * share)}%`;
 export const counted = (count: number, noun: string): string =>
   `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 

@@ -1,6 +1,6 @@
 import type { Answer, Result } from '../../schemas/search.js';
 import type { Details, Info } from '../../schemas/shapes.js';
-import { compareHref, current, SETTINGS, SUBJECT } from '../address.js';
+import { compareHref, current, FILTERS, SETTINGS, SUBJECT } from '../address.js';
 import { apiUrl, get, request } from '../api.js';
 import { fill, h, type Child } from '../dom.js';
 import { formatBytes, formatCount, formatDistance, formatSize, nameOf } from '../format.js';
@@ -11,6 +11,8 @@ import { loader, notice } from '../parts/states.js';
 import { setTitle, type View } from '../view.js';
 
 const K = 20;
+
+const isFiltered = (): boolean => Object.values(current(FILTERS)).some(Boolean);
 
 function queryPanel({ id, measures, source, metadata = {} }: Details): HTMLElement {
   const attached = Object.entries(metadata).map(([key, value]): Fact => [
@@ -40,7 +42,7 @@ function settingsPanel(info: Info, signal: AbortSignal, reload: () => void): HTM
   const tolerances = ['1%', '5%', '10%', '25%'].map((share): [string, string] => [share, `Within ${share}`]);
   return h(
     'details',
-    { class: 'panel', open: matchMedia('(width > 760px)').matches },
+    { class: 'panel', open: isFiltered() || matchMedia('(width > 760px)').matches },
     h('summary', {}, 'Matching and filters'),
     controls(
       signal,
@@ -113,11 +115,10 @@ async function results({ goodCloseness }: Info, signal: AbortSignal): Promise<Ch
       grid(results.map((result) => resultCard(result, isPoor(result)))),
     ];
   }
-  const filtered = where || values.match || values.sizeWithin;
   return [
     notice(
       'No matches',
-      h('p', {}, filtered ? 'No shape passes the filters.' : 'The index holds no other shape.'),
+      h('p', {}, isFiltered() ? 'No shape passes the filters.' : 'The index holds no other shape.'),
     ),
   ];
 }
