@@ -1,4 +1,4 @@
-import type { Entry, Shape } from '../index/index.js';
+import type { Entry, Measures, SearchResult, Shape } from '../index/index.js';
 import { Refusal } from './errors.js';
 import type { Model } from './jobs/model.js';
 import type { Services } from './services.js';
@@ -25,8 +25,16 @@ export function subjectOf(
   }
   const entry = index.get(id);
   if (!entry) throw new Refusal('NOT_FOUND', `no shape has the id ${JSON.stringify(id)}`);
-  const { source } = entry;
-  return { ...entry, query: { id }, model: source && { name: id, bytes: source.bytes, source } };
+  const { source, measures } = entry;
+  return {
+    ...entry,
+    query: { id },
+    model: source && { name: id, bytes: source.bytes, triangles: measures?.triangles, source },
+  };
+}
+
+export function sizeOf(measures: Measures | undefined): Pick<SearchResult, 'extents' | 'unit'> {
+  return { extents: measures?.extents ?? null, unit: measures?.unit ?? null };
 }
 
 export function modelOf({ id, model }: Subject): Model {

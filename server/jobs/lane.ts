@@ -6,6 +6,8 @@ import { Gate } from './gate.js';
 import type { Input, Job, Outcome, Output, TaskName } from './worker.js';
 
 const WORKER = new URL('./worker.js', import.meta.url).href;
+/** Stopping a job costs its process, so one that nobody waits for any more gets this long to end. */
+const GRACE_MS = 1000;
 
 export interface LaneOptions {
   indexPath: string;
@@ -14,8 +16,6 @@ export interface LaneOptions {
   /** Added to the workers' niceness, so that they yield the processor to searches. */
   niceness: number;
   timeoutMs?: number;
-  /** Whether a job that nobody waits for any more is worth a new process to stop. */
-  interruptible?: boolean;
 }
 
 export interface RunOptions {
@@ -55,24 +55,29 @@ export class Lane {
   }
 
   private async send(job: Job, { signal, onProgress }: RunOptions): Promise<Outcome> {
-    const { workers, timeoutMs, interruptible } = this.options;
+    const { workers, timeoutMs } = this.options;
     if (this.closed) throw new Refusal('BUSY', 'the server is shutting down');
-    const pool = await (this.pool ??= startPool(workers));
 
     const stop = new AbortController();
-    const late = (): void =>
-      stop.abort(new Refusal('BUSY', `the job was stopped after ${timeoutMs! / 1000} s`));
-    const timer = timeoutMs === undefined ? undefined : setTimeout(late, timeoutMs);
-    if (interruptible) signal?.addEventListener('abort', () => stop.abort(signal.reason));
+    const timers: NodeJS.Timeout[] = [];
+    const stopAfter = (ms: number, reason: () => unknown): void => {
+      timers.push(setTimeout(() => stop.abort(reason()), ms));
+    };
+    const abandon = (): void => stopAfter(GRACE_MS, () => signal!.reason);
+    signal?.addEventListener('abort', abandon);
+    if (timeoutMs)
+      stopAfter(timeoutMs, () => new Refusal('BUSY', `the job was stopped after ${timeoutMs / 1000} s`));
     try {
+      const pool = await (this.pool ??= startPool(workers));
       const channel = onProgress && { postMessage: onProgress };
       return await pool.run(job, { filename: WORKER, signal: stop.signal, channel });
     } catch (error) {
       stop.signal.throwIfAborted();
       // A worker's error arrives as a plain object.
-      throw Object.assign(new Error(), error);
+      throw error instanceof Error ? error : Object.assign(new Error(), error);
     } finally {
-      clearTimeout(timer);
+      signal?.removeEventListener('abort', abandon);
+      timers.forEach(clearTimeout);
     }
   }
 }

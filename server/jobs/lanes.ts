@@ -6,6 +6,7 @@ import type { Model } from './model.js';
 /** These are tessellated as they are read, which takes about this many times as long for each byte. */
 const TESSELLATED = /\.(ste?p|ige?s)$/i;
 const TESSELLATION_COST = 40;
+const STL_TRIANGLE_BYTES = 50;
 
 /** All the work that is kept off the event loop, sorted so that a slow job never holds up a quick one. */
 export class Lanes {
@@ -23,14 +24,18 @@ export class Lanes {
     const shared = { indexPath, maxWaiting, timeoutMs: LIMITS.jobMs };
     this.scans = new Lane({ ...shared, workers, niceness: 0 });
     this.smallModels = new Lane({ ...shared, workers, niceness: 2 });
-    this.largeModels = new Lane({ ...shared, workers: 1, niceness: 10, interruptible: true });
-    this.alignments = new Lane({ ...shared, workers: 2, niceness: 10, interruptible: true });
+    this.largeModels = new Lane({ ...shared, workers: 1, niceness: 10 });
+    this.alignments = new Lane({ ...shared, workers: 2, niceness: 10 });
     this.duplicates = new Lane({ indexPath, maxWaiting: 3, workers: 1, niceness: 10 });
   }
 
   /** The lane for a job that reads this model. */
-  forModel({ name, bytes }: Model): Lane {
-    const cost = bytes * (TESSELLATED.test(name) ? TESSELLATION_COST : 1);
+  forModel({ name, bytes, triangles = 0 }: Model): Lane {
+    // A small file can hold a large mesh, compressed or in a side file.
+    const cost = Math.max(
+      bytes * (TESSELLATED.test(name) ? TESSELLATION_COST : 1),
+      STL_TRIANGLE_BYTES * triangles,
+    );
     return cost > LIMITS.smallModelBytes ? this.largeModels : this.smallModels;
   }
 

@@ -3,7 +3,9 @@ import { loadSourceMesh, readMesh, type Mesh, type Source, type Unit } from '../
 import { Refusal } from '../errors.js';
 
 /** Where a worker finds a mesh: the source of an indexed shape, or the server's own copy of an upload. */
-export type Model = { name: string; bytes: number } & ({ source: Source } | { file: string; units?: Unit });
+export type Model = { name: string; bytes: number; triangles?: number } & (
+  { source: Source } | { file: string; units?: Unit }
+);
 
 const PROBLEMS = { missing: 'is gone or cannot be read', changed: 'has changed since it was indexed' };
 

@@ -48,7 +48,8 @@ export async function fragmentsOf(mesh: Mesh, name: string): Promise<Uint8Array>
   const share = (9 * TRIANGLE_BUDGET) / octants.reduce((sum, { length }) => sum + length, 0);
   const fragments = [];
   for (const octant of octants) {
-    const corners = new Float32Array(octant.length).map((_, i) => (octant[i] - pose.centre[i % 3]) / reach);
+    const corners = new Float32Array(octant.length);
+    for (let i = 0; i < octant.length; i++) corners[i] = (octant[i] - pose.centre[i % 3]) / reach;
     fragments.push(share < 1 && corners.length > 0 ? await thin(corners, share, pose) : corners);
   }
   return encodeFragments({ upright: cameraFor(mesh, name).flat(), fragments });

@@ -5,7 +5,7 @@ import { Refusal } from '../errors.js';
 import { json, subject } from '../schemas/common.js';
 import { answer, settings, type Settings } from '../schemas/search.js';
 import { departure, type App, type Services } from '../services.js';
-import { subjectOf } from '../subject.js';
+import { sizeOf, subjectOf } from '../subject.js';
 
 const file = {
   name: z.string().min(1).max(1000).describe("The file's name, whose extension gives its format"),
@@ -67,14 +67,18 @@ export function addSearchRoutes(app: App, services: Services): void {
   app.get('/api/search', { schema: SCHEMAS.byId }, async (request, reply) => {
     const { id, upload, ...chosen } = request.query;
     const found = subjectOf(services, { id, upload });
-    return { query: found.id, results: await search(found.query, chosen, reply) };
+    return { query: found.id, results: await search(found.query, chosen, reply), ...sizeOf(found.measures) };
   });
 
   app.post('/api/search', { schema: SCHEMAS.byFile }, async (request, reply) => {
     const { name, units, ...chosen } = request.query;
     const upload = await uploads.receive(request.raw, { name, units }, departure(reply));
     await uploads.discard(upload);
-    return { query: name, results: await search(upload.shape, chosen, reply) };
+    return {
+      query: name,
+      results: await search(upload.shape, chosen, reply),
+      ...sizeOf(upload.shape.measures),
+    };
   });
 
   app.post('/api/uploads', { schema: SCHEMAS.upload }, async (request, reply) => ({

@@ -5,7 +5,7 @@ import { LIMITS } from '../limits.js';
 import { json, paging, subject } from '../schemas/common.js';
 import { details, info, shapeList } from '../schemas/shapes.js';
 import { departure, type App, type Services } from '../services.js';
-import { subjectOf } from '../subject.js';
+import { sizeOf, subjectOf } from '../subject.js';
 
 const SCHEMAS = {
   health: {
@@ -47,12 +47,7 @@ export function addShapeRoutes(app: App, services: Services): void {
       query.find || query.offset > QUICK_OFFSET
         ? await lanes.scans.run('list', query, { signal: departure(reply) })
         : index.list(query);
-    const shapes = entries.map(({ id, measures }) => ({
-      id,
-      extents: measures?.extents ?? null,
-      unit: measures?.unit ?? null,
-    }));
-    return { total, shapes };
+    return { total, shapes: entries.map(({ id, measures }) => ({ id, ...sizeOf(measures) })) };
   });
 
   app.get('/api/shape', { schema: SCHEMAS.shape }, ({ query }) => subjectOf(services, query));

@@ -26,7 +26,11 @@ const result = summary.extend({
   otherUnits: z.literal(true).optional(),
 });
 
-export const answer = z.object({ query: z.string(), results: z.array(result) });
+export const answer = z.object({
+  query: z.string(),
+  results: z.array(result),
+  ...summary.omit({ id: true }).shape,
+});
 
 export type Settings = z.infer<typeof settings>;
 export type Result = z.infer<typeof result>;

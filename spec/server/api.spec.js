@@ -5,6 +5,7 @@ import { readMesh, ShapeIndex } from 'octomatch';
 import { surfaceArea } from '#dist/engine/mesh.js';
 import { decodeFragments } from '#dist/server/schemas/fragments.js';
 import { startServer } from '#dist/server/server.js';
+import { cliJson } from '../helpers/cli.js';
 import { toObj, toStl, writeMesh } from '../helpers/mesh-files.js';
 import { box, lPrism, nut, randomShape, rod, rotate, translate } from '../helpers/meshes.js';
 import { call, collection } from './served.js';
@@ -42,13 +43,19 @@ test.serial('sees what a build commits, in the server and in its workers', async
 for (const options of [{ k: 3 }, { k: 4, parts: 2, localWeight: 2, exact: true }, { rerank: true }]) {
   test(`a search by id with ${Object.keys(options).join(', ')} answers as the library does`, async (t) => {
     const { json } = await api('search', { id: angle, ...options });
-    t.deepEqual(json, { query: angle, results: await index.search({ id: angle }, options) });
+    t.deepEqual(json.results, await index.search({ id: angle }, options));
   });
 }
 
+test('answers a file as query --json does', async (t) => {
+  const path = idOf('rod.stl');
+  const { json } = await cliJson(['query', indexPath, path, '-k', 3]);
+  t.deepEqual((await api('search', { name: path, k: 3 }, { body: toStl(rod()) })).json, json);
+});
+
 test('searches with the file in the body', async (t) => {
   const { json } = await api('search', { name: 'part.STL', k: 1, units: 'in' }, { body: toStl(nut()) });
-  t.like(json, { query: 'part.STL', results: [{ id: idOf('nut.stl'), distance: 0 }] });
+  t.like(json, { query: 'part.STL', unit: 'mm', results: [{ id: idOf('nut.stl'), distance: 0 }] });
 });
 
 test('takes a body that claims to be a form or text for the file that it is', async (t) => {

@@ -30,7 +30,7 @@ test('a gate runs tasks in turn, refuses those it has no room for, and forgets t
 
 test('a job that nobody waits for is stopped, and the next one runs', async (t) => {
   const { indexPath, idOf } = await collection({ 'box.stl': box() });
-  const lane = new Lane({ indexPath, workers: 1, maxWaiting: 1, niceness: 0, interruptible: true });
+  const lane = new Lane({ indexPath, workers: 1, maxWaiting: 1, niceness: 0 });
   t.teardown(() => lane.close());
   await lane.run('list', {});
 
