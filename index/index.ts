@@ -39,3 +39,4 @@ export * from './metadata/index.js';
 export * from './evaluate/index.js';
 export * from './queue/index.js';
 export * from './bench/index.js';
+export * from './upkeep/index.js';

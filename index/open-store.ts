@@ -1,8 +1,10 @@
+import { resolve } from 'node:path';
 import { OctomatchError } from '../engine/errors.js';
 import { recipeOf, type Profile } from '../engine/profile.js';
 import { badArgument, checkFlag, checkText } from './query/arguments.js';
 import { resolveProfile } from './resolve-profile.js';
-import { holdsIndex } from './store/environment.js';
+import { createEmptyStore, removeDrafts } from './store/create.js';
+import { holdsIndex } from './store/location.js';
 import { Store } from './store/store.js';
 
 export interface CreateOptions {
@@ -24,7 +26,7 @@ export async function openStore(path: string, options: OpenOptions, fresh: boole
   if (create && readOnly) throw badArgument('readOnly', readOnly, 'false for an index that may be created');
   if (fresh || (create && !holdsIndex(path))) {
     try {
-      return new Store(path, 'create', await resolveProfile(options.profile));
+      await createEmptyStore(resolve(path), await resolveProfile(options.profile));
     } catch (error) {
       // Another process may have made it first.
       if (fresh || (error as OctomatchError).code !== 'INDEX_EXISTS') throw error;
@@ -32,6 +34,7 @@ export async function openStore(path: string, options: OpenOptions, fresh: boole
   }
   const wanted = options.profile === undefined ? undefined : await resolveProfile(options.profile);
   const store = new Store(path, readOnly ? 'read' : 'write');
+  if (!readOnly) removeDrafts(store.path);
   if (!wanted || recipeOf(wanted) === recipeOf(store.profile)) return store;
   await store.close();
   const [found, expected] = [store.profile, wanted].map(

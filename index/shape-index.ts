@@ -29,7 +29,8 @@ import type {
 } from './query/types.js';
 import { Searcher } from './search/searcher.js';
 import type { Entry, Metadata } from './store/entry.js';
-import { FORMAT_VERSION, type Store } from './store/store.js';
+import { FORMAT_VERSION } from './store/header.js';
+import type { Store } from './store/store.js';
 
 export interface IndexInfo {
   path: string;

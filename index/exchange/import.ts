@@ -8,7 +8,7 @@ import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { ShapeIndex } from '../shape-index.js';
 import type { Entry, StoredEntry } from '../store/entry.js';
-import { holdsIndex } from '../store/environment.js';
+import { holdsIndex } from '../store/location.js';
 import type { Store } from '../store/store.js';
 import { readEntries } from './entries-file.js';
 import { FILES, invalid } from './files.js';

@@ -10,8 +10,11 @@ const LONGEST_PLAIN_KEY = 1900;
 
 const packr = new Packr({ useRecords: false, variableMapSize: true });
 
+/** How the message of every INDEX_DAMAGED begins. */
+export const DAMAGED = 'the index is damaged: ';
+
 export function damaged(what: string): OctomatchError {
-  return new OctomatchError('INDEX_DAMAGED', `the index is damaged: ${what}`);
+  return new OctomatchError('INDEX_DAMAGED', DAMAGED + what);
 }
 
 /** `head` is bytes to put before the value, for a reader that can then do without decoding it. */
@@ -44,7 +47,10 @@ export function viewOf(value: Uint8Array, start: number = 0): Uint8Array {
   return new Uint8Array(value.buffer, value.byteOffset + start, value.length - start);
 }
 
-/** A database key for any text. Keys sort as their texts' bytes do, as far as a key can hold them. */
+/**
+ * A database key for any text. Keys sort as their texts' bytes do, as far as a key can hold them.
+ * @internal
+ */
 export function keyOf(text: string): Buffer {
   const bytes = Buffer.from(text);
   if (bytes.length <= LONGEST_PLAIN_KEY) return bytes;

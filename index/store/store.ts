@@ -7,18 +7,11 @@ import type { Signature } from '../../engine/signature.js';
 import { Blobs } from './blobs.js';
 import { decodeEntry, decodeLabel, type Label, type StoredEntry } from './entry.js';
 import { openEnvironment, transact, type Access, type Environment } from './environment.js';
+import { readHeader } from './header.js';
 import { damaged, decodeRecord, keyOf, viewOf } from './record.js';
 import { readStamps } from './stamps.js';
 import { Table } from './table.js';
 import { Writer } from './writer.js';
-
-export const FORMAT_VERSION = 1;
-
-/** What never changes in an index. */
-interface Header {
-  format: number;
-  profile: Profile;
-}
 
 type Part = 'globals' | 'fragments';
 
@@ -48,16 +41,14 @@ export class Store {
   private readonly views: Partial<Record<Part, { stored: Uint8Array; view: Uint8Array }>> = {};
   private knownStamps: Uint32Array | undefined;
 
-  /** With a profile, creates the index; without, opens it. */
-  constructor(path: string, access: Access, profile?: Profile) {
+  constructor(path: string, access: Access) {
     this.path = resolve(path);
     this.readOnly = access === 'read';
     const environment = (this.opened = openEnvironment(this.path, access));
     try {
       this.blobs = new Blobs(environment);
       this.states = this.table('state');
-      if (profile) this.initialise(profile);
-      this.profile = this.readHeader().profile;
+      this.profile = readHeader(environment).profile;
       this.state = this.readState();
     } catch (error) {
       void this.close();
@@ -168,26 +159,6 @@ export class Store {
     if (state.generation !== this.state.generation) this.knownStamps = undefined;
     this.state = state;
     return this;
-  }
-
-  private initialise(profile: Profile): void {
-    transact(this.environment, () => {
-      const headers = this.table<Header>('header');
-      if (headers.get('')) throw new OctomatchError('INDEX_EXISTS', `${this.path} already holds an index`);
-      headers.set('', { format: FORMAT_VERSION, profile });
-      const defaults = { parts: profile.parts, localWeight: profile.localWeight };
-      this.states.set('', { generation: 0, count: 0, slots: 0, defaults });
-    });
-  }
-
-  private readHeader(): Header {
-    const header = this.table<Header>('header').get('');
-    if (!header) throw new OctomatchError('NOT_AN_INDEX', `${this.path} is not an Octomatch index`);
-    if (header.format > FORMAT_VERSION) {
-      const versions = `format version ${header.format}; this Octomatch reads up to ${FORMAT_VERSION}`;
-      throw new OctomatchError('INDEX_TOO_NEW', `${this.path} has ${versions}`);
-    }
-    return header;
   }
 
   private readState(): State {

@@ -70,6 +70,22 @@ export class Writer {
     return true;
   }
 
+  /** Makes the ids, stamps, free slots and counts anew from the id in each slot. Nothing derived holds after. */
+  relist(shapes: Map<number, string>): void {
+    const { ids, stamps, free } = this.store.environment;
+    for (const database of [ids, stamps, free]) database.clearSync();
+    const generation = this.touch();
+    for (const [slot, id] of shapes) {
+      ids.putSync(keyOf(id), encodeRecord(slot));
+      this.state.slots = Math.max(this.state.slots, slot + 1);
+    }
+    for (let slot = 0; slot < this.state.slots; slot++) {
+      this.stamps.set(slot, shapes.has(slot) ? generation : 0);
+      if (!shapes.has(slot)) free.putSync(slot, NOTHING);
+    }
+    this.state.count = shapes.size;
+  }
+
   /** Sets how searches compare shapes unless they say otherwise. */
   setDefaults(defaults: Matching): void {
     this.state.defaults = defaults;

@@ -7,7 +7,7 @@ import { checkUnit } from '../../../engine/formats/units.js';
 import { openStore } from '../../open-store.js';
 import { checkList, checkObject, checkText } from '../../query/arguments.js';
 import type { ShapeIndex } from '../../shape-index.js';
-import { holdsIndex } from '../../store/environment.js';
+import { holdsIndex } from '../../store/location.js';
 import type { Store } from '../../store/store.js';
 import { errorOf } from '../failure.js';
 import { checkPatterns } from '../files/exclude.js';

@@ -1,0 +1,3 @@
+export { backupIndex } from './backup.js';
+export type { BackupReport, Problem, VerifyOptions, VerifyReport } from './types.js';
+export { verifyIndex } from './verify.js';
