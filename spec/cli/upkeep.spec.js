@@ -50,13 +50,6 @@ async function failsForRoom(t, bytes, args) {
   t.regex(stderr, /octomatch: .*(disk is full|largest size allowed).*\n$/);
 }
 
-/** An index of 4,000 shapes whose next change rebuilds its graph. */
-async function indexWithoutGraph(t) {
-  const index = await indexOfSignatures(t, plainProfile, []);
-  putSignatures(index, someSignatures(4000));
-  return index;
-}
-
 test('verify names a damaged shape; after --repair, a build extracts it again', async (t) => {
   const [path, models] = [scratch(), folderOfBoxes(3)];
   await buildIndex(path, [models], { profile: 'sil', workers: 1 });
@@ -141,19 +134,21 @@ mounting('an index on read-only media is searched, and not written', async (t) =
   t.regex(stderr, /^octomatch: .* read-only\n$/);
 });
 
-/** Presses Ctrl-C as soon as `isDue`. */
+/** Presses Ctrl-C soon after `isDue`, and gives the status that a shell would see. */
 async function interrupt(args, isDue) {
   const { child, done } = startCli(args);
   while (!isDue() && child.exitCode === null) await setTimeout(5);
+  await setTimeout(50);
   child.kill('SIGINT');
-  return done;
+  const { status, signal } = await done;
+  return signal === 'SIGINT' ? 130 : status;
 }
 
 posix('Ctrl-C keeps what a build has committed', async (t) => {
   const index = await ShapeIndex.create(scratch(), { profile: 'sil' });
   t.teardown(() => index.close());
   const models = folderOfBoxes(3000);
-  const { status } = await interrupt(buildArguments(index.path, models), () => index.count > 0);
+  const status = await interrupt(buildArguments(index.path, models), () => index.count > 0);
   t.is(status, 130);
   t.true(index.count > 0 && index.count < 3000);
   t.deepEqual(await problemsOf(index.path), []);
@@ -161,8 +156,9 @@ posix('Ctrl-C keeps what a build has committed', async (t) => {
 });
 
 posix('Ctrl-C in the rebuild that follows a removal keeps the removal', async (t) => {
-  const index = await indexWithoutGraph(t);
-  const { status } = await interrupt(['remove', index.path, idOf(0)], () => index.count < 4000);
+  const index = await indexOfSignatures(t, plainProfile, []);
+  putSignatures(index, someSignatures(4000));
+  const status = await interrupt(['remove', index.path, idOf(0)], () => index.count < 4000);
   t.is(status, 130);
   t.is(index.count, 3999);
   t.deepEqual(await problemsOf(index.path), []);
