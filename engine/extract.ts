@@ -1,6 +1,7 @@
+import { checkNumber } from './check.js';
 import type { Describe, Descriptor } from './descriptors/descriptor.js';
 import { DESCRIPTORS, type DescriptorName } from './descriptors/index.js';
-import { OctomatchError } from './errors.js';
+import { messageOf, OctomatchError } from './errors.js';
 import { geometryHash } from './geometry/geometry-hash.js';
 import { mapOctants } from './geometry/octants.js';
 import { alignSurface, POSE_REVISION, poseSurface, withPosedSurface, type Pose } from './geometry/pose.js';
@@ -28,6 +29,12 @@ function descriptorOf(
   const descriptor: Descriptor = DESCRIPTORS[name as DescriptorName];
   if (revision !== descriptor.revision) {
     throw mismatch(profile, `its ${name} has revision ${revision}; expected ${descriptor.revision}`);
+  }
+  try {
+    descriptor.check(parameters);
+    checkNumber('stretch', parameters.stretch ?? 0, 0, 1);
+  } catch (error) {
+    throw mismatch(profile, `in its ${name}, ${messageOf(error)}`);
   }
   if (size !== descriptor.size(parameters)) {
     throw mismatch(profile, `its ${name} has ${size} values; expected ${descriptor.size(parameters)}`);

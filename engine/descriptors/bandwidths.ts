@@ -1,5 +1,4 @@
 // Choosing the bandwidths of a profile's densities (the density paper's section 3.2).
-import { checkNumber } from '../check.js';
 import { OctomatchError } from '../errors.js';
 import { withPosedSurface } from '../geometry/pose.js';
 import { sampleSurface } from '../geometry/sampling.js';
@@ -7,7 +6,8 @@ import type { Bandwidths } from '../kernels/gauss.js';
 import type { Feature, Sampling } from '../kernels/observations.js';
 import type { Mesh } from '../mesh.js';
 import type { Profile, Segment } from '../profile.js';
-import { NARROWEST_BANDWIDTH, scottBandwidths } from './scott.js';
+import { checkBandwidths } from './density.js';
+import { scottBandwidths } from './scott.js';
 
 export type FeatureBandwidths = Partial<Record<Feature, Bandwidths>>;
 
@@ -16,8 +16,6 @@ export interface DensityOptions {
   bandwidths?: FeatureBandwidths | 'mesh';
   sampling?: Sampling;
 }
-
-const WIDEST_BANDWIDTH = 10;
 
 /** Any-pose densities are left out: the 48 poses need one bandwidth for all three axes. */
 const isAdjustable = ({ parameters, anyPose }: Segment): boolean => 'bandwidths' in parameters && !anyPose;
@@ -29,16 +27,6 @@ function densitiesOf(profile: Profile): Segment[] {
   throw new OctomatchError('INVALID_ARGUMENT', problem);
 }
 
-function checkBandwidths(feature: string, given: unknown): Bandwidths {
-  if (!Array.isArray(given) || given.length !== 4) {
-    const problem = `the bandwidths of ${feature} are ${JSON.stringify(given)}; expected four numbers`;
-    throw new OctomatchError('INVALID_ARGUMENT', problem);
-  }
-  return given.map((value) =>
-    checkNumber(`a bandwidth of ${feature}`, value, NARROWEST_BANDWIDTH, WIDEST_BANDWIDTH),
-  ) as Bandwidths;
-}
-
 /** A copy of a density profile with other bandwidths or another sampling. */
 export function withDensityOptions(profile: Profile, { bandwidths, sampling }: DensityOptions): Profile {
   densitiesOf(profile);
@@ -47,7 +35,7 @@ export function withDensityOptions(profile: Profile, { bandwidths, sampling }: D
     const given = bandwidths === 'mesh' ? bandwidths : bandwidths?.[segment.descriptor as Feature];
     const parameters = { ...segment.parameters, ...(sampling && { sampling }) };
     const chosen = given && {
-      bandwidths: given === 'mesh' ? given : checkBandwidths(segment.descriptor, given),
+      bandwidths: given === 'mesh' ? given : checkBandwidths(given),
     };
     return { ...segment, parameters: { ...parameters, ...chosen } };
   };

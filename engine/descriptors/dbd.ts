@@ -1,10 +1,11 @@
 // The depth-buffer descriptor (Vranic, 2004): low Fourier magnitudes of six depth images.
+import { checkInteger } from '../check.js';
 import { roundUp, tabulate, TILE_COLUMNS, TILE_ROWS, type Matrix, type Table } from '../kernels/matrix.js';
 import { depthViews } from '../kernels/views.js';
-import { magnitude, wave, type Descriptor } from './descriptor.js';
+import { checkChoice, magnitude, wave, type Descriptor } from './descriptor.js';
 
 export type DbdParameters = {
-  /** Pixels along the cube's side, a multiple of 8. */
+  /** Pixels along the cube's side. */
   side: number;
   /** The frequencies kept have |u| + |v| up to this. */
   limit: number;
@@ -26,6 +27,10 @@ function sortRun(values: Float64Array, start: number, end: number): void {
 
 export const dbd: Descriptor<DbdParameters> = {
   revision: 1,
+  check({ side, limit }) {
+    checkChoice('side', side, [32, 48, 64, 96, 128, 256]);
+    checkInteger('limit', limit, 0, side / 2);
+  },
   size,
   ignoresSignsAndScale: ({ flipless }) => flipless,
   prepare(parameters) {

@@ -1,24 +1,34 @@
 // Density-based descriptors (Akgul, Sankur, Schmitt and Yemez, 2006): a Gaussian kernel estimate of a local
 // feature's distribution, taken at fixed targets.
+import { checkInteger, checkNumber } from '../check.js';
 import { sphereDirections } from '../geometry/directions.js';
 import { sampleSurface } from '../geometry/sampling.js';
 import { scaled } from '../geometry/vectors.js';
 import { visibleTangentPlanes } from '../geometry/visible.js';
 import { gaussTransform, type Bandwidths } from '../kernels/gauss.js';
-import type { Feature, Observations, Sampling } from '../kernels/observations.js';
+import { SAMPLINGS, type Feature, type Observations, type Sampling } from '../kernels/observations.js';
 import type { Surface } from '../kernels/surface.js';
 import type { Vector3 } from '../mesh.js';
-import type { Descriptor } from './descriptor.js';
-import { scottBandwidths } from './scott.js';
+import { checkChoice, type Descriptor } from './descriptor.js';
+import { NARROWEST_BANDWIDTH, scottBandwidths } from './scott.js';
 
 export type DensityParameters = {
-  /** Left out for `sv`, which is sampled by its pixels. */
+  /** `even` if left out. `sv` is sampled by its pixels instead. */
   sampling?: Sampling;
   /** The targets' magnitudes. */
   magnitudes: number[];
   /** `mesh` takes them from each surface by Scott's rule. */
   bandwidths: Bandwidths | 'mesh';
 };
+
+const WIDEST_BANDWIDTH = 10;
+
+export function checkBandwidths(given: unknown): Bandwidths {
+  checkChoice('the number of bandwidths', Array.isArray(given) ? given.length : given, [4]);
+  return [0, 1, 2, 3].map((i) =>
+    checkNumber('a bandwidth', (given as unknown[])[i], NARROWEST_BANDWIDTH, WIDEST_BANDWIDTH),
+  ) as Bandwidths;
+}
 
 /** Shells of 32, 32, 128 and 128 points that fill the unit ball. */
 function ballPoints(): Vector3[] {
@@ -37,6 +47,17 @@ const feature =
 function density(observe: Observe, points: Vector3[]): Descriptor<DensityParameters> {
   return {
     revision: 1,
+    check({ sampling = 'even', magnitudes, bandwidths }) {
+      checkChoice('sampling', sampling, SAMPLINGS);
+      checkInteger(
+        'the number of magnitudes',
+        Array.isArray(magnitudes) ? magnitudes.length : magnitudes,
+        1,
+        16,
+      );
+      for (const value of magnitudes) checkNumber('a magnitude', value, -10, 10);
+      if (bandwidths !== 'mesh') checkBandwidths(bandwidths);
+    },
     size: ({ magnitudes }) => magnitudes.length * points.length,
     prepare({ sampling, magnitudes, bandwidths }) {
       const fixed = bandwidths === 'mesh' ? undefined : gaussTransform(magnitudes, points, bandwidths);

@@ -1,3 +1,4 @@
+import { OctomatchError } from '../errors.js';
 import type { Surface } from '../kernels/surface.js';
 import type { Parameters } from '../profile.js';
 
@@ -7,12 +8,24 @@ export type Describe = (surface: Surface) => ArrayLike<number>;
 export interface Descriptor<P extends Parameters = Parameters> {
   /** Must rise whenever the same posed surface and parameters would give other numbers. */
   revision: number;
+  /** Throws if the parameters, which may come from a user's file, are out of range. */
+  check(parameters: P): void;
   size(parameters: P): number;
   /** True if the axes' signs and the exact scale make no difference, so that a fragment need not find them. */
   ignoresSignsAndScale?(parameters: P): boolean;
   /** Builds the tables that the parameters call for, once for all meshes. */
   prepare(parameters: P): Describe;
 }
+
+export function checkChoice(name: string, value: unknown, choices: readonly unknown[]): void {
+  if (choices.includes(value)) return;
+  throw new OctomatchError(
+    'INVALID_ARGUMENT',
+    `${name} is ${JSON.stringify(value)}; expected one of ${choices.join(', ')}`,
+  );
+}
+
+export const RAY_COUNTS = [8, 16, 32, 64, 128, 256, 512];
 
 /** The modulus of a complex number. `Math.hypot` is several times slower. */
 export const magnitude = (real: number, imaginary: number): number =>

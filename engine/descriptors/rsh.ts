@@ -1,8 +1,9 @@
 // The ray descriptor (Vranic, 2004): spherical-harmonic magnitudes of the farthest surface from the centre.
 // The poles are on x, where the rays are densest and a long shape needs them most.
+import { checkInteger } from '../check.js';
 import { roundUp, tabulate, TILE_ROWS } from '../kernels/matrix.js';
 import { fanOf, radialExtents, rayAngle } from '../kernels/views.js';
-import { magnitude, wave, type Descriptor } from './descriptor.js';
+import { checkChoice, magnitude, RAY_COUNTS, wave, type Descriptor } from './descriptor.js';
 
 export type RshParameters = {
   /** Rays in a full circle, of latitude or of longitude; a power of two. */
@@ -36,6 +37,10 @@ function latitudeWeight(angle: number, count: number): number {
 
 export const rsh: Descriptor<RshParameters> = {
   revision: 1,
+  check({ rays, degrees }) {
+    checkChoice('rays', rays, RAY_COUNTS);
+    checkInteger('degrees', degrees, 1, rays / 2);
+  },
   size,
   prepare(parameters) {
     const { rays, degrees } = parameters;

@@ -1,7 +1,8 @@
 // The silhouette descriptor (Vranic, 2004): Fourier magnitudes of the outermost radius in three projections.
+import { checkInteger } from '../check.js';
 import { roundUp, tabulate, TILE_COLUMNS } from '../kernels/matrix.js';
 import { fanOf, outlines, rayAngle } from '../kernels/views.js';
-import { magnitude, wave, type Descriptor } from './descriptor.js';
+import { checkChoice, magnitude, RAY_COUNTS, wave, type Descriptor } from './descriptor.js';
 
 export type SilParameters = {
   /** Equal angles at which each outline is measured, a power of two. */
@@ -12,6 +13,10 @@ export type SilParameters = {
 
 export const sil: Descriptor<SilParameters> = {
   revision: 1,
+  check({ rays, frequencies }) {
+    checkChoice('rays', rays, RAY_COUNTS);
+    checkInteger('frequencies', frequencies, 1, rays / 2);
+  },
   size: ({ frequencies }) => 3 * frequencies,
   ignoresSignsAndScale: () => true,
   prepare({ rays, frequencies }) {

@@ -6,7 +6,7 @@ export const MAGNITUDE = 3;
 export const WEIGHT = 4;
 
 const FEATURES = ['sr', 'st', 'sc', 'sa'] as const;
-const SAMPLINGS = ['simpson', 'barycentre', 'even'] as const;
+export const SAMPLINGS = ['simpson', 'barycentre', 'even'] as const;
 const CAPACITY = 12288;
 
 /** The density paper's radial, tangent-plane and cross-product features, and the radial alignment. */
