@@ -5,7 +5,6 @@
 //   <name> <parent> <count>     then that many model ids; and so on for each class
 import { OctomatchError } from '../errors.js';
 import { invalidFile, quote } from '../formats/reader.js';
-import { utf8Of } from '../formats/text-scanner.js';
 
 export interface ListedClass {
   name: string;
@@ -35,8 +34,8 @@ export function parseClassFile(bytes: Uint8Array): ListedClass[] {
       `it has ${bytes.length} bytes; the limit for a class file is ${MAX_BYTES}`,
     );
   }
-  const words: Word[] = utf8Of(Buffer.from(bytes))
-    .toString()
+  const words: Word[] = new TextDecoder()
+    .decode(bytes)
     .split(/\r\n?|\n/)
     .flatMap((line, i) =>
       (line.replace(/(^|\s)#.*/, '').match(/\S+/g) ?? []).map((text) => ({ text, line: i + 1 })),
@@ -52,7 +51,7 @@ export function parseClassFile(bytes: Uint8Array): ListedClass[] {
   };
   const takeCount = (expected: string): number => Number(take(expected, /^\d+$/).text);
 
-  take('"PSB", with which a class file begins', /^PSB$/i);
+  take('"PSB", with which a class file begins; save it as UTF-8 text', /^PSB$/i);
   takeCount('the version of the format');
   const classCount = takeCount('the number of classes');
   const modelCount = takeCount('the number of models');

@@ -242,9 +242,3 @@ export class TextScanner {
     return Number(word);
   }
 }
-
-/** Text as the readers take it. Windows tools save UTF-16, and say so in the first two bytes. */
-export function utf8Of(bytes: Buffer): Buffer {
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  return encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes)) : bytes;
-}

@@ -1,28 +1,11 @@
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
 import type { Quality } from '../../engine/evaluation/quality.js';
+import { drawSvg } from '../draw-svg.js';
 import type { Sweep, SweepCell } from './sweep.js';
 
 export interface Curve {
   name: string;
   quality: Pick<Quality, 'precisionRecall'>;
-}
-
-/** An SVG image that stands alone as well as in a page. */
-function draw(options: Plot.PlotOptions): string {
-  const { document } = parseHTML('<html></html>');
-  const style = { background: 'white', color: '#1b1f24', fontSize: '12px' };
-  const svg = Plot.plot({
-    width: 520,
-    height: 500,
-    marginTop: 30,
-    marginBottom: 44,
-    style,
-    document,
-    ...options,
-  });
-  svg.setAttribute('xmlns', 'http://www.w3.org/2000/svg');
-  return svg.outerHTML;
 }
 
 /** First tier by `parts` and `localWeight`, from black to green as in Schreck et al. The best cells are framed. */
@@ -31,7 +14,7 @@ export function heatmapSvg({ cells, fixed, flexible }: Sweep): string {
   const [low, high] = [Math.min(...tiers), Math.max(...tiers)];
   const shade = ({ firstTier }: SweepCell): number => (high > low ? (firstTier - low) / (high - low) : 1);
   const place = { x: 'parts', y: 'localWeight' };
-  return draw({
+  return drawSvg({
     ariaLabel: 'First tier by parts and local weight',
     padding: 0,
     x: { label: 'Parts', tickFormat: (parts: number) => (parts === 0 ? 'fixed' : `${parts}`) },
@@ -60,7 +43,7 @@ export function precisionRecallSvg(curves: Curve[]): string {
   const high = points.some(({ recall, precision }) => recall >= 0.5 && precision > 0.7);
   const row = (_: Curve, i: number): number => (high ? 0.045 * (curves.length - i) : 0.97 - 0.045 * i);
   const legend = { x: high ? 0.04 : 0.52, y: row };
-  return draw({
+  return drawSvg({
     ariaLabel: 'Precision against recall',
     x: { label: 'Recall', domain: [0, 1], grid: true },
     y: { label: 'Precision', domain: [0, 1], grid: true },

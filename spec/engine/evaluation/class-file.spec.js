@@ -17,7 +17,6 @@ for (const [form, variant] of Object.entries({
   'tabs and trailing spaces': text.replaceAll(' ', '\t').replaceAll('\n', ' \n'),
   'no blank lines and no last line end': text.replaceAll('\n\n', '\n').trim(),
   'a byte order mark': `\ufeff${text}`,
-  'UTF-16': Buffer.from(`\ufeff${text}`, 'utf16le'),
   comments: `# my classes\n${text.replace('12', '12 # a beagle')}`,
   'ids on one line, with leading zeros': text.replace('12\n7\n30', '012 007 030'),
 })) {
@@ -27,6 +26,7 @@ for (const [form, variant] of Object.entries({
 
 for (const [fault, variant, message] of [
   ['another format', 'id,class\n1,dog\n', /line 1 has "id,class"; expected "PSB"/],
+  ['UTF-16 text', Buffer.from(`\ufeff${text}`, 'utf16le'), /save it as UTF-8/],
   ['nothing in it', '', /ends early/],
   ['a class cut short', text.slice(0, -2), /ends early; expected model 2 of the 2 in "cat"/],
   ['a class cut off', text.slice(0, text.indexOf('cat')), /2 classes and 3 models; its header says 3 and 5/],
