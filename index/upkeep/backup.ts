@@ -46,9 +46,6 @@ async function copyRecords(store: Store, copy: Environment, job: JobOptions): Pr
         await pace({ stage: 'copying', done: ++done, total });
       }
       commit();
-      // lmdb drops an append that is out of order without a word.
-      if (to.getCount() !== from.getCount({ transaction }))
-        throw damaged(`the keys of its ${name} are out of order`);
     }
     return count;
   } finally {

@@ -43,7 +43,7 @@ const DAMAGE = {
 };
 
 for (const [name, [damage, parts]] of Object.entries(DAMAGE)) {
-  test(`${name} is found`, async (t) => {
+  test(`it finds ${name}`, async (t) => {
     const { store, path } = await indexOfSignatures(t, plainProfile, someSignatures(5));
     store.write(() => damage(store.environment, store));
     t.deepEqual(partsOf(await problemsOf(path)), parts);
@@ -138,6 +138,18 @@ test("damage to LMDB's own pages is reported, or touches nothing in use", async 
     else reported++;
   }
   t.true(reported >= 3);
+});
+
+test.serial('a crash of the checking process is a finding, and a kill from outside is not', async (t) => {
+  const path = await closedIndex(t, 1);
+  const { NODE_OPTIONS = '' } = process.env;
+  t.teardown(() => (process.env.NODE_OPTIONS = NODE_OPTIONS));
+  const verifyUnder = (signal) => {
+    process.env.NODE_OPTIONS = `--import=data:text/javascript,process.kill(process.pid,'${signal}')`;
+    return verifyIndex(path);
+  };
+  t.like(await verifyUnder('SIGBUS'), { ok: false, problems: [{ part: 'store' }] });
+  await t.throwsAsync(verifyUnder('SIGKILL'), { code: 'WORKER_FAILED' });
 });
 
 test('an abort stops it', async (t) => {
