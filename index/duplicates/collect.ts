@@ -77,8 +77,8 @@ function byMerit(a: Copy, b: Copy): number {
     +(b.status === 'current') - +(a.status === 'current') ||
     +!!b.measures.unit - +!!a.measures.unit ||
     b.measures.triangles - a.measures.triangles ||
-    (a.source?.modifiedMs ?? 0) - (b.source?.modifiedMs ?? 0) ||
     a.id.length - b.id.length ||
+    (a.source?.modifiedMs ?? 0) - (b.source?.modifiedMs ?? 0) ||
     +(a.id > b.id) - +(a.id < b.id)
   );
 }

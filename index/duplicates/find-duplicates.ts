@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { checkInteger } from '../../engine/check.js';
 import { resolveMatchOptions } from '../../engine/geometry/alignment/verdict.js';
@@ -31,6 +32,8 @@ export async function findDuplicates(
   const { against, tolerance, mirrored, scaled, signal } = checkObject('options', options);
   if (against !== undefined && !(against instanceof ShapeIndex))
     throw badArgument('against', against, 'a ShapeIndex');
+  if (against && realpathSync(against.path) === realpathSync(index.path))
+    throw badArgument('against', against.path, 'another index');
   const matching = resolveMatchOptions({
     tolerance,
     mirrored: checkFlag('mirrored', mirrored),

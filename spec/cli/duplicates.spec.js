@@ -18,7 +18,7 @@ test.serial('duplicates prints groups for people, programs and spreadsheets', as
   await index.add([{ id: '=SUM(A1)', path: paths[3] }]);
 
   const { json, status } = await cliJson(['duplicates', index.path]);
-  t.deepEqual([status, json.groups.map(({ ids }) => ids)], [0, [paths.slice(0, 2), [paths[2], '=SUM(A1)']]]);
+  t.deepEqual([status, json.groups.map(({ ids }) => ids)], [0, [paths.slice(0, 2), ['=SUM(A1)', paths[2]]]]);
 
   const { stdout } = await cli(['duplicates', index.path]);
   t.regex(stdout, /near +0\.0\d+% .*coarse/);
@@ -29,8 +29,8 @@ test.serial('duplicates prints groups for people, programs and spreadsheets', as
     columns: true,
   });
   t.like(rows, [
-    { id: paths[2], match: 'keep' },
-    { id: "'=SUM(A1)", match: 'identical', keep: paths[2] },
+    { id: "'=SUM(A1)", match: 'keep' },
+    { id: paths[2], match: 'identical', keep: "'=SUM(A1)" },
   ]);
   t.is(rows.length, 2);
 });

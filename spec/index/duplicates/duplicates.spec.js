@@ -118,7 +118,7 @@ test.serial('against another index, only what the two share is grouped, and its 
   t.deepEqual(summary(report), [['test.stl', { 'leak.stl': 'identical' }]]);
   t.true(report.groups[0].keep.against);
   t.deepEqual(report.sameFiles, [{ id: paths[3], sameAs: paths[3] }]);
-  t.deepEqual((await find(train, { against: train })).groups, []);
+  await t.throwsAsync(find(train, { against: train }), { message: /expected another index/ });
 });
 
 test.serial('a missing or changed file is flagged, and is never the one to keep', async (t) => {
