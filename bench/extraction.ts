@@ -2,11 +2,9 @@
 // generated ring:
 //   node dist/bench/extraction.js path/to/psb [--models N] [--profile P]
 //   node dist/bench/extraction.js 10000000
-import { parseArgs } from 'node:util';
 import { extractShape } from '../engine/extract.js';
 import { createMesh, type Mesh } from '../engine/mesh.js';
-import { DEFAULT_PROFILE, getProfile } from '../engine/profiles.js';
-import { meshesIn, quantile } from './collection.js';
+import { meshesIn, quantile, readArguments } from './collection.js';
 
 /** A torus with a bumpy tube, of about so many triangles. */
 function ring(triangles: number): Mesh {
@@ -27,18 +25,8 @@ function ring(triangles: number): Mesh {
   return createMesh({ positions, indices });
 }
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    models: { type: 'string', default: 'Infinity' },
-    profile: { type: 'string', default: DEFAULT_PROFILE },
-  },
-});
-const profile = getProfile(values.profile);
-const [source] = positionals;
-const models = /^\d+$/.test(source)
-  ? [{ mesh: ring(Number(source)) }]
-  : meshesIn(source, Number(values.models));
+const { source, count, profile } = readArguments();
+const models = /^\d+$/.test(source) ? [{ mesh: ring(Number(source)) }] : meshesIn(source, count);
 
 const times: number[] = [];
 const sizes: number[] = [];

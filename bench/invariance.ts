@@ -1,13 +1,11 @@
 // How far a copy lies from its original, for each kind of copy:
 //   node dist/bench/invariance.js path/to/models [--models N] [--profile P]
 import { basename } from 'node:path';
-import { parseArgs } from 'node:util';
 import { compareSignatures } from '../engine/distance/compare.js';
 import { extractShape } from '../engine/extract.js';
 import { surfaceArea, type Mesh } from '../engine/mesh.js';
-import { DEFAULT_PROFILE, getProfile } from '../engine/profiles.js';
 import { createRandom } from '../engine/random.js';
-import { meshesIn, quantile } from './collection.js';
+import { meshesIn, quantile, readArguments } from './collection.js';
 import { PLANTS, type Plant } from './duplicates/plants.js';
 
 const mapped = (mesh: Mesh, change: (value: number) => number): Mesh => ({
@@ -19,20 +17,13 @@ const mapped = (mesh: Mesh, change: (value: number) => number): Mesh => ({
 const saved = (mesh: Mesh, { obj }: Plant): Mesh =>
   mapped(mesh, obj ? (value) => Number(value.toPrecision(6)) : Math.fround);
 
-const { values, positionals } = parseArgs({
-  allowPositionals: true,
-  options: {
-    models: { type: 'string', default: 'Infinity' },
-    profile: { type: 'string', default: DEFAULT_PROFILE },
-  },
-});
-const profile = getProfile(values.profile);
+const { source, count, profile } = readArguments();
 const random = createRandom(1);
 // A mirrored or rescaled copy is another part, but it is the same shape.
 const kinds = PLANTS.filter(({ same, name }) => same || /mirror|scale/.test(name));
 const results = kinds.map((plant) => ({ plant, distances: [] as number[], paths: [] as string[] }));
 
-for await (const { path, mesh } of meshesIn(positionals[0], Number(values.models))) {
+for await (const { path, mesh } of meshesIn(source, count)) {
   const { signature } = extractShape(mesh, profile);
   for (const { plant, distances, paths } of results) {
     const copy = await plant.make(mesh, random, path);

@@ -1,3 +1,5 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
 import { Kernel } from './kernel.js';
 
 /** A module's functions, which take addresses and counts. */
@@ -45,6 +47,12 @@ export function allocateFloats(kernel: Kernel<unknown>, count: number, value: nu
   return address;
 }
 
+/** Only a collection frees a memory, and a process that then sits idle never runs one. */
+function collectGarbage(): void {
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc()');
+}
+
 /** Lends an empty workspace. Nothing in it may be used once `work` has returned. */
 export function withWorkspace<T>(work: (workspace: Workspace) => T): T {
   const workspace: Workspace = spare ?? new Kernel('surface');
@@ -53,5 +61,6 @@ export function withWorkspace<T>(work: (workspace: Workspace) => T): T {
     return scoped(workspace, () => work(workspace));
   } finally {
     if (workspace.memory.buffer.byteLength <= KEPT_BYTES) spare = workspace;
+    else setTimeout(collectGarbage).unref();
   }
 }
