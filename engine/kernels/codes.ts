@@ -2,6 +2,7 @@ import { Kernel } from './kernel.js';
 
 interface Exports {
   multiply(a: number, b: number, out: number, rows: number, inner: number, columns: number): void;
+  orthonormalise(matrix: number, rows: number, columns: number): void;
   sortVectors(at: number, steps: number, count: number): void;
   roots(words: number, weights: number, count: number, out: number): void;
   project(values: number, length: number, basis: number, count: number, out: number): void;
@@ -36,6 +37,14 @@ export function multiply(a: Matrix, b: Matrix): Matrix {
   const [left, right, out] = [kernel.copyIn(a.values), kernel.copyIn(b.values), kernel.allocate(4 * length)];
   kernel.exports.multiply(left, right, out, a.rows, a.columns, b.columns);
   return { rows: a.rows, columns: b.columns, values: kernel.view(Float32Array, out, length).slice() };
+}
+
+/** Rows of unit length at right angles, each in the span of those up to it; or of zeros, where there is no such. */
+export function orthonormalise({ rows, columns, values }: Matrix): Matrix {
+  const kernel = new Kernel<Exports>('codes');
+  const at = kernel.copyIn(values);
+  kernel.exports.orthonormalise(at, rows, columns);
+  return { rows, columns, values: kernel.view(Float32Array, at, values.length) };
 }
 
 /** Vector operations on arrays that were made by `array`, or are parts of those. */

@@ -14,9 +14,11 @@ import type { Filter } from './filter.js';
 import { LEAST_K, MOST_K, type Trial, type Tuning } from './tuning.js';
 
 /** Larger collections can afford a larger sample, which needs less of a margin. */
-const MEMBERS = { least: 250, most: 1000, share: 1 / 16 };
+const MEMBERS = { least: 200, most: 1000, share: 1 / 16 };
 const STRANGERS = 60;
 const WIDE_QUERIES = 25;
+/** Among fewer nodes, those two kinds of search gain nothing over the scan, and so are not tried. */
+const LEAST_NODES = 2500;
 const FIRST_REACH = 1.1;
 const REACH_STEP = 0.02;
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
@@ -58,7 +60,7 @@ class Prober {
 
     const signature = this.store.signature(slot);
     const { words } = this.store.signature(otherSlot);
-    signature.words = signature.words.map((word, i) => (word + words[i]) >> 1);
+    for (let i = 0; i < words.length; i++) signature.words[i] = (signature.words[i] + words[i]) >> 1;
     const hidden = other === undefined ? node : NONE;
     const admit = new Uint8Array(stamps.length).fill(1);
     for (let row = hidden; row !== NONE; row = graph.arrays.twins[row]) admit[graph.arrays.slots[row]] = 0;
@@ -131,10 +133,8 @@ export async function calibrate(
   const memberCount = Math.floor(
     Math.min(MEMBERS.most, Math.max(MEMBERS.least, MEMBERS.share * nodes.length)),
   );
-  const total = [memberCount, STRANGERS, WIDE_QUERIES].reduce(
-    (sum, count) => sum + Math.min(count, nodes.length),
-    0,
-  );
+  const [strangerCount, wideCount] = nodes.length < LEAST_NODES ? [0, 0] : [STRANGERS, WIDE_QUERIES];
+  const total = Math.min(memberCount, nodes.length) + strangerCount + wideCount;
   const pace = createPace(job);
   let done = 0;
   const probeMany = async (count: number, probe: (node: number) => Probe | undefined): Promise<Probe[]> => {
@@ -147,10 +147,10 @@ export async function calibrate(
   };
 
   const members = await probeMany(memberCount, (node) => prober.probe(LEAST_K, node));
-  const strangers = await probeMany(STRANGERS, (node) =>
+  const strangers = await probeMany(strangerCount, (node) =>
     prober.probe(LEAST_K, node, Math.floor(random() * nodes.length)),
   );
-  const wide = await probeMany(WIDE_QUERIES, (node) => prober.probe(MOST_K, node));
+  const wide = await probeMany(wideCount, (node) => prober.probe(MOST_K, node));
   const slope = fitSlope(members);
   return {
     matching,

@@ -27,10 +27,10 @@ export function addTo(target: Float32Array, values: Float32Array, factor: number
   for (let i = 0; i < target.length; i++) target[i] += factor * values[i];
 }
 
-/** Scales to unit length. A vector no longer than `negligible` becomes zero. */
-export function normalise(values: Float32Array, negligible: number = 0): void {
+/** Scales to unit length, unless all is zero. */
+export function normalise(values: Float32Array): void {
   const length = Math.sqrt(dot(values, values));
-  const scale = length > negligible ? 1 / length : 0;
+  const scale = length > 0 ? 1 / length : 0;
   for (let i = 0; i < values.length; i++) values[i] *= scale;
 }
 

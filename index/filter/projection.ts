@@ -1,10 +1,10 @@
 // Principal components by subspace iteration (Halko, Martinsson and Tropp 2011). L2 is the same in any basis of
 // a subspace, so the components need only be roughly in order, and no eigenproblem is solved.
-import { interleaveBasis, multiply, type Matrix } from '../../engine/kernels/codes.js';
+import { interleaveBasis, multiply, orthonormalise } from '../../engine/kernels/codes.js';
 import { createRandom } from '../../engine/random.js';
-import { addTo, centred, dot, normalise, rowOf, transpose, zeros } from './matrix.js';
+import { centred, dot, rowOf, transpose, zeros } from './matrix.js';
 
-const ROUNDS = 2;
+const ROUNDS = 1;
 /** The length of a basis vector in integers. Features of up to twice this length cannot overflow a product. */
 export const BASIS_LENGTH = 32767;
 
@@ -14,17 +14,6 @@ export interface Projection {
   offsets: number[];
   /** Takes the sample's largest value to the end of a signed byte. */
   scale: number;
-}
-
-/** Gram-Schmidt on the rows. Where the sample has fewer dimensions, the rows left over become zero. */
-function orthonormalise(matrix: Matrix): Matrix {
-  for (let i = 0; i < matrix.rows; i++) {
-    const row = rowOf(matrix, i);
-    normalise(row);
-    for (let j = 0; j < i; j++) addTo(row, rowOf(matrix, j), -dot(row, rowOf(matrix, j)));
-    normalise(row, 1e-5);
-  }
-  return matrix;
 }
 
 /** Fits `size` components, a multiple of 16, to items of `length` values, a multiple of 8. */

@@ -15,7 +15,8 @@ import type { Projection } from './projection.js';
 import { Summaries } from './summaries.js';
 import { fitGroups, Summariser, SUMMARY_SIZE } from './summariser.js';
 
-const SAMPLE = 1024;
+/** The codes are fitted to a quarter of the shapes, within these limits. */
+const SAMPLE = { least: 256, most: 2048 };
 
 /**
  * Fits the codes to the collection, builds the graph and calibrates it, and then stores all that in one
@@ -25,7 +26,8 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
   const { generation, defaults: matching } = store.refresh().state;
   const layout = layoutOf(store.profile);
   const slots = Uint32Array.from(slotsWhere(store.stamps, () => true));
-  const sampled = sample(slots, SAMPLE, createRandom(1)).map((slot) => store.signature(slot).words);
+  const sampleSize = Math.min(SAMPLE.most, Math.max(SAMPLE.least, slots.length >> 2));
+  const sampled = sample(slots, sampleSize, createRandom(1)).map((slot) => store.signature(slot).words);
   const codebook = Encoder.fit(layout, matching.localWeight, sampled);
   const groups = fitGroups(layout, sampled);
   const encoder = Encoder.of(layout, codebook);

@@ -1,5 +1,5 @@
 // Turns a signature into the short codes that the filter holds, and scans summaries.
-import { addMin, sumLanes, sumVectors, VECTOR } from './distance/lanes';
+import { addMin, sumFloats, sumLanes, sumVectors, VECTOR } from './distance/lanes';
 
 export { multiply } from './surface/matrix';
 
@@ -71,5 +71,35 @@ export function scanL1(query: usize, rows: usize, count: usize, bytes: usize, ou
       shared = addMin(shared, values, v128.load(query + at));
     }
     store<i32>(out, sumLanes(i16x8.sub(sum, shared)) + sumLanes(i16x8.sub(querySum, shared)));
+  }
+}
+
+function dot(a: usize, b: usize, bytes: usize): f32 {
+  let low = f32x4.splat(0);
+  let high = low;
+  for (let at: usize = 0; at < bytes; at += 2 * VECTOR) {
+    low = f32x4.add(low, f32x4.mul(v128.load(a + at), v128.load(b + at)));
+    high = f32x4.add(high, f32x4.mul(v128.load(a + at, 16), v128.load(b + at, 16)));
+  }
+  return sumFloats(f32x4.add(low, high));
+}
+
+/** target = keep * target + take * values */
+function mix(target: usize, keep: f32, values: usize, take: f32, bytes: usize): void {
+  for (let at: usize = 0; at < bytes; at += VECTOR) {
+    const kept = f32x4.mul(f32x4.splat(keep), v128.load(target + at));
+    v128.store(target + at, f32x4.add(kept, f32x4.mul(f32x4.splat(take), v128.load(values + at))));
+  }
+}
+
+/** Gram-Schmidt on rows of f32, a multiple of 8 long. A row that depends on those above it becomes zero. */
+export function orthonormalise(matrix: usize, rows: usize, columns: usize): void {
+  const bytes = 4 * columns;
+  for (let i: usize = 0; i < rows; i++) {
+    const row = matrix + i * bytes;
+    const before = dot(row, row, bytes);
+    for (let above = matrix; above < row; above += bytes) mix(row, 1, above, -dot(row, above, bytes), bytes);
+    const after = dot(row, row, bytes);
+    mix(row, after > 1e-10 * before ? 1 / sqrt(after) : 0, row, 0, bytes);
   }
 }

@@ -27,7 +27,7 @@ test('bench reports recall and latency, and plots a sweep', async (t) => {
   const index = await indexOfSignatures(
     t,
     plainProfile,
-    familySignatures(plainProfile, { count: 600, families: 5 }),
+    familySignatures(plainProfile, { count: 1200, families: 5 }),
   );
   const plot = join(scratch(), 'recall.svg');
   const { status, stdout } = await cli(['bench', index.path, '--queries', '80', '--plot', plot, '--json']);

@@ -68,7 +68,7 @@ test('recall holds for strangers to a collection of near-copies', async (t) => {
   const index = await indexOfSignatures(
     t,
     plainProfile,
-    familySignatures(plainProfile, { count: 2400, families: 200, spread: 0.01 }),
+    familySignatures(plainProfile, { count: 3600, families: 200, spread: 0.01 }),
   );
   const strangers = asQueries(familySignatures(plainProfile, { count: 100, families: 100, seed: 9 }));
   t.true((await measureRecall(index, strangers)).recall >= 0.99);

@@ -21,3 +21,9 @@ export function sumVectors(at: usize, bytes: usize): v128 {
   for (const end = at + bytes; at < end; at += VECTOR) total = i16x8.add(total, v128.load(at));
   return total;
 }
+
+/** The sum of four f32 lanes. */
+export function sumFloats(lanes: v128): f32 {
+  const halves = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
+  return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
+}

@@ -1,14 +1,10 @@
 // Estimates the local term from two sketches of 8 fragments x 16 values. A sketch holds, for each pair of
 // values, that pair of all eight fragments, so that one dot product serves four cells of the cost matrix.
+import { sumFloats } from '../distance/lanes';
 
 function squares(total: v128, pair: v128, at: usize): v128 {
   const difference = i16x8.sub(pair, v128.load8x8_s(at));
   return i32x4.add(total, i32x4.dot_i16x8_s(difference, difference));
-}
-
-function sumOf(lanes: v128): f32 {
-  const halves = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
-  return f32x4.extract_lane(halves, 0) + f32x4.extract_lane(halves, 1);
 }
 
 /** The sum of the roots of the `parts` least of the eight i32 at `values`. */
@@ -26,7 +22,7 @@ function leastRoots(values: usize, parts: i32): f32 {
   const kept = i32x4.splat(parts);
   const lowKept = v128.and(v128.load(values), i32x4.gt_s(kept, lowRank));
   const highKept = v128.and(v128.load(values, 16), i32x4.gt_s(kept, highRank));
-  return sumOf(
+  return sumFloats(
     f32x4.add(f32x4.sqrt(f32x4.convert_i32x4_s(lowKept)), f32x4.sqrt(f32x4.convert_i32x4_s(highKept))),
   );
 }
