@@ -8,10 +8,10 @@ export const LIMITS = {
   documentBytes: 500_000_000,
   /** What compressed data expands to. */
   unpackedBytes: 1_000_000_000,
+  /** Counted after instancing. Extraction's 4 GiB of working memory is sure to hold this many. */
+  triangles: 25_000_000,
   /** Counted after instancing. */
-  triangles: 50_000_000,
-  /** Counted after instancing. */
-  vertices: 150_000_000,
+  vertices: 75_000_000,
   polygonCorners: 50_000,
   /** Nodes of a scene, each counted as often as it is placed. */
   instances: 1_000_000,
