@@ -40,7 +40,7 @@ export interface Collection extends Classes {
   bandwidths?: FeatureBandwidths;
 }
 
-/** The mean bandwidths of this many meshes are those of any larger number, to about a hundredth. */
+/** The fit is a mean, which more meshes than this would hardly move. */
 const FITTING_SAMPLE = 2000;
 
 /** The models below a folder with their classes, and how to read each. Ids are paths from that folder. */
