@@ -57,11 +57,11 @@ test('a reader that was killed does not make the file grow', async (t) => {
 for (const role of ['replaceAll', 'removeAll']) {
   test(`${role} works first thing in a new index, and in a backup`, async (t) => {
     const index = await ShapeIndex.create(scratch(), { profile: largeProfile });
-    putSignatures(index, Array(2000).fill(randomSignature(largeProfile, 1)));
+    putSignatures(index, Array(5000).fill(randomSignature(largeProfile, 1)));
     await index.close();
     const copy = await backupIndex(index.path, join(scratch(), 'copy'));
     for (const path of [index.path, copy.path]) {
-      t.is(await startActor(role, path, 2000).done, 0);
+      t.is(await startActor(role, path, 5000).done, 0);
       t.deepEqual(await problemsOf(path), []);
     }
   });
