@@ -3,6 +3,7 @@ import { crc32 } from 'node:zlib';
 import { bytesOf } from '../../engine/kernels/kernel.js';
 import { unlessDamaged } from '../filter/manifest.js';
 import type { JobOptions } from '../progress.js';
+import { decodeEntry, type StoredEntry } from '../store/entry.js';
 import type { DatabaseName } from '../store/environment.js';
 import { damaged, decodeRecord, keyOf } from '../store/record.js';
 import type { Store } from '../store/store.js';
@@ -44,6 +45,16 @@ function readIds(store: Store): Map<number, Buffer[]> {
   return keys;
 }
 
+/** An entry that passes its checksum and still cannot be decoded is as lost as one that fails it. */
+function readEntry(store: Store, slot: number): StoredEntry | undefined {
+  const record = store.environment.entries.getBinaryFast(slot);
+  try {
+    return record && decodeEntry(record);
+  } catch {
+    return undefined;
+  }
+}
+
 function auditShapes(store: Store, audit: Audit, { onProgress }: JobOptions): void {
   const keys = readIds(store);
   const slots = new Set<number>();
@@ -53,7 +64,7 @@ function auditShapes(store: Store, audit: Audit, { onProgress }: JobOptions): vo
   let done = 0;
   for (const slot of slots) {
     if (done++ % PROGRESS_STEP === 0) onProgress?.({ stage: 'checking', done: done - 1, total: slots.size });
-    const entry = unlessDamaged(() => store.entry(slot));
+    const entry = readEntry(store, slot);
     const words = entry && unlessDamaged(() => store.signature(slot).words);
     const pointing = keys.get(slot) ?? [];
     keys.delete(slot);

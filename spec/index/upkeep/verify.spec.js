@@ -29,6 +29,7 @@ test('an index with a graph, a tail and free slots is sound', async (t) => {
 const [SHAPE, LISTED] = ['shape', 'list'].map((part) => `${part} ${idOf(1)}`);
 const DAMAGE = {
   'a flipped entry': [({ entries }) => flip(entries, 1), [SHAPE]],
+  'an entry that cannot be decoded': [({ entries }) => entries.putSync(1, encodeRecord('x')), [SHAPE]],
   'a flipped global block': [({ globals }) => flip(globals, 1), [SHAPE]],
   'a flipped fragment': [({ fragments }) => flip(fragments, 1), [SHAPE]],
   'a missing signature': [({ fragments }) => fragments.removeSync(1), [SHAPE]],
