@@ -1,4 +1,6 @@
 import { LRUCache } from 'lru-cache';
+import { OctomatchError } from '../../engine/errors.js';
+import { printable, quote } from '../../engine/formats/reader.js';
 import type { MetadataValue } from '../store/entry.js';
 import type { Store } from '../store/store.js';
 import { comparable } from './conditions.js';
@@ -48,7 +50,7 @@ export class Catalogue {
     return (this.knownSizes = sizes);
   }
 
-  /** Each shape's value for one metadata key, in any letter case. */
+  /** Each shape's value for one metadata key, in any letter case. Throws if there are shapes and none has it. */
   values(key: string): (MetadataValue | undefined)[] {
     const known = this.columns.get(key);
     if (known) return known;
@@ -61,7 +63,21 @@ export class Catalogue {
         : Object.keys(metadata).find((k) => comparable(k) === wanted);
       if (own !== undefined) values[slot] = metadata[own];
     }
+    // A mistyped key would admit nothing or, in `key!=value`, all that it was meant to leave out.
+    if (this.store.state.count > 0 && !values.some((value) => value !== undefined))
+      throw this.unknownKey(key);
     this.columns.set(key, values);
     return values;
+  }
+
+  private unknownKey(key: string): OctomatchError {
+    const keys = new Set<string>();
+    for (const [, { metadata }] of this.store.labels())
+      for (const each of Object.keys(metadata ?? {})) keys.add(each);
+    const hint =
+      keys.size > 0
+        ? `expected one of ${printable([...keys].join(', '), 300)}`
+        : 'the index holds no metadata';
+    return new OctomatchError('INVALID_ARGUMENT', `no shape has the metadata key ${quote(key)}; ${hint}`);
   }
 }

@@ -74,12 +74,26 @@ test('conditions compare text, numbers and lists', async (t) => {
     [['mass>1.5', 'mass<=3'], 'b'],
     ['part=7', 'b'],
     [['tags=y', 'mass>=1'], 'a'],
-    ['constructor!=', ''],
   ];
   for (const [where, expected] of cases)
     t.deepEqual(await admitted(index, parseFilter({ where })), [...expected], `${where}`);
   t.deepEqual(await admitted(index, { where: { mass: [3, 1.5] } }), ['a', 'b']);
   await t.throwsAsync(admitted(index, { where: { price: { min: 2 } } }), { message: /'1,234'/ });
+});
+
+test('a condition on a key that no shape has is refused, with the keys that there are', async (t) => {
+  const index = await indexOfEntries(t, [
+    { id: 'a', metadata: { status: 'obsolete', mass: 2 } },
+    { id: 'b' },
+  ]);
+  for (const where of ['staus=obsolete', 'staus!=obsolete', 'staus<2', 'constructor!=']) {
+    await t.throwsAsync(admitted(index, parseFilter({ where })), {
+      code: 'INVALID_ARGUMENT',
+      message: /^no shape has the metadata key "(staus|constructor)"; expected one of status, mass$/,
+    });
+  }
+  await index.setMetadata('a', null);
+  await t.throwsAsync(admitted(index, { where: { mass: 2 } }), { message: /holds no metadata/ });
 });
 
 test('typed filters that could mean several things are refused', (t) => {
