@@ -1,5 +1,5 @@
-import { existsSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, rmdirSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { checkNumber } from '../../../engine/check.js';
 import { OctomatchError } from '../../../engine/errors.js';
 import { MODEL_EXTENSIONS } from '../../../engine/formats/read-mesh.js';
@@ -12,8 +12,8 @@ import type { Store } from '../../store/store.js';
 import { errorOf } from '../failure.js';
 import { checkPatterns } from '../files/exclude.js';
 import { isReadableName, lineageOf } from '../files/paths.js';
-import { statsOf } from '../files/versions.js';
 import { resolveWorkerOptions } from '../jobs/worker-options.js';
+import { discardIfUnused } from './discard.js';
 import type { BuildOptions, BuildReport } from './options.js';
 import { locateRoot, type Given } from './roots.js';
 import { updateShapes } from './update.js';
@@ -79,26 +79,25 @@ function checkOptions(options: BuildOptions): void {
   for (const path of checkList('files', options.files ?? [])) checkText('a path', path);
 }
 
-/** A first build that fails before it has stored a shape, or finds no model, leaves nothing behind. */
+/** A first build that fails before it has stored a shape, or finds no model, leaves nothing that is its alone. */
 async function buildAnew(path: string, given: Given[], options: BuildOptions): Promise<BuildReport> {
   const made = [...lineageOf(path)].filter((folder) => !existsSync(folder));
-  const before = statsOf(path)?.isDirectory() ? readdirSync(path) : [];
   const store = await openStore(path, { profile: options.profile, create: true }, false);
-  let discard = false;
   try {
     const report = await update(store, given, options);
     if (store.refresh().state.count === 0 && !report.skipped.some(({ path }) => isReadableName(path)))
       throw nothingFound(report);
     return report;
   } catch (error) {
-    discard = store.refresh().state.count === 0;
+    try {
+      await discardIfUnused(store);
+      for (const folder of made) rmdirSync(folder);
+    } catch {
+      // A folder that is in use stays, and the build's own failure is the one to report.
+    }
     throw error;
   } finally {
     await store.close();
-    if (discard) {
-      for (const name of readdirSync(path)) if (!before.includes(name)) rmSync(join(path, name));
-      for (const folder of made) if (readdirSync(folder).length === 0) rmdirSync(folder);
-    }
   }
 }
 

@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join, relative } from 'node:path';
 import test from 'ava';
-import { forgetRoots } from 'octomatch';
+import { buildIndex, forgetRoots, ShapeIndex } from 'octomatch';
 import { gltfOf, packGltf } from '../../helpers/gltf-files.js';
 import { writeMesh } from '../../helpers/mesh-files.js';
 import { box, randomShape } from '../../helpers/meshes.js';
@@ -194,4 +194,20 @@ test('a glTF file is read again when its side file changes, and only then', asyn
 test('a build refuses another profile than the index has', async (t) => {
   const { build } = await collection(t, ['a.stl']);
   await t.throwsAsync(build({ profile: 'sil' }), { code: 'PROFILE_MISMATCH' });
+});
+
+test('a first build that fails leaves the index to another that has it open', async (t) => {
+  const { home, root } = await collection(t, ['a.stl']);
+  const path = join(home, 'shared');
+  const controller = new AbortController();
+  let opening;
+  const onProgress = () => {
+    opening ??= ShapeIndex.open(path);
+    controller.abort(new Error('stopped'));
+  };
+  const options = { profile: 'rsh', workers: 1, signal: controller.signal, onProgress };
+  await t.throwsAsync(buildIndex(path, [root], options), { message: 'stopped' });
+  const rival = await opening;
+  t.teardown(() => rival.close());
+  t.like(await buildIndex(rival, [root], { workers: 1 }), { added: 1 });
 });
