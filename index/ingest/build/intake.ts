@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
 import type { Shape } from '../../../engine/shape.js';
+import type { Entry } from '../../store/entry.js';
 import type { FailedReading } from '../files/read-source.js';
 import type { Executor, Outcome } from '../jobs/executor.js';
 import { nameOf, type Source } from '../source.js';
-import type { FileEntry } from './ledger.js';
 import { Moves } from './moves.js';
 import type { Context, Survey, Task } from './survey.js';
 
@@ -36,12 +36,12 @@ export class Intake {
       this.executor.run({ file, size: bytes, probe }, store.profile, signal);
 
     // The shape that this file takes the place of: its own, or the one it had under another name.
-    let former = ledger.entryOf(id) as FileEntry | undefined;
-    if (former ? former.source.bytes === bytes : this.moves && ledger.knowsSize(bytes)) {
+    let former = ledger.entryOf(id);
+    if (former ? former.source?.bytes === bytes : this.moves && ledger.knowsSize(bytes)) {
       const probed = await run(true);
       if ('failure' in probed) return this.fail(task, probed);
       former ??= await this.moves!.claim(id, probed.source!, task.inode);
-      if (former && readsAlike(former.source, probed.source!)) {
+      if (former?.source && readsAlike(former.source, probed.source!)) {
         report[former.id === id ? 'unchanged' : 'moved']++;
         return this.write(task, probed.source!, former);
       }
@@ -53,7 +53,7 @@ export class Intake {
   }
 
   /** Without a shape, the file keeps the signature of `former`. */
-  private write(task: Task, read: Source | undefined, former?: FileEntry, shape?: Shape): void {
+  private write(task: Task, read: Source | undefined, former?: Entry, shape?: Shape): void {
     const { store, ledger, committer } = this.context;
     const id = nameOf(task.file);
     const slot = former && store.slotOf(former.id);

@@ -151,10 +151,11 @@ export class Survey {
       if (this.hasMet(slot)) return;
       this.meet(slot);
       const { source } = store.entry(slot);
-      if (source?.path !== file.path) {
+      // A shape with no source, such as an imported one, is this file's by its id, and is read anew.
+      if (source && source.path !== file.path) {
         return this.skip(id, { code: 'INVALID_ARGUMENT', reason: 'its id belongs to another shape' });
       }
-      if (isCurrent(source, version) && (source.units === file.units || !source.built))
+      if (source && isCurrent(source, version) && (source.units === file.units || !source.built))
         return void report.unchanged++;
     }
     const failed = ledger.failures.get(id);

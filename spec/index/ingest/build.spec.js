@@ -11,7 +11,7 @@ import {
 } from 'node:fs';
 import { join, relative } from 'node:path';
 import test from 'ava';
-import { buildIndex, forgetRoots, ShapeIndex } from 'octomatch';
+import { buildIndex, exportSignatures, forgetRoots, importSignatures, ShapeIndex } from 'octomatch';
 import { gltfOf, packGltf } from '../../helpers/gltf-files.js';
 import { writeMesh } from '../../helpers/mesh-files.js';
 import { box, randomShape } from '../../helpers/meshes.js';
@@ -210,4 +210,20 @@ test('a first build that fails leaves the index to another that has it open', as
   const rival = await opening;
   t.teardown(() => rival.close());
   t.like(await buildIndex(rival, [root], { workers: 1 }), { added: 1 });
+});
+
+test('a build gives imported shapes their files back, and spares an id that names another file', async (t) => {
+  const { home, root, index, at, build } = await collection(t, ['a.stl', 'b.stl']);
+  await build();
+  await index.setMetadata(at('a.stl'), { part: 'P-1' });
+  await exportSignatures(index, join(home, 'exported'));
+  await importSignatures(join(home, 'copy'), join(home, 'exported'));
+  const copy = await ShapeIndex.open(join(home, 'copy'));
+  t.teardown(() => copy.close());
+  await copy.add([{ path: at('a.stl'), id: at('b.stl') }], { workers: 1 });
+
+  const { updated, skipped } = await buildIndex(copy, [root], { workers: 1 });
+  t.is(updated, 1);
+  t.like(copy.get(at('a.stl')), { source: { path: at('a.stl') }, metadata: { part: 'P-1' } });
+  t.like(skipped, [{ path: at('b.stl'), reason: 'its id belongs to another shape' }]);
 });
