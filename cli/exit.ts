@@ -1,6 +1,7 @@
 // How a command ends: its status, its last message, Ctrl-C and closed pipes.
 import { constants } from 'node:os';
 import { OctomatchError } from '../engine/errors.js';
+import { isSystemError, systemReason } from '../engine/file-errors.js';
 import { warn } from './output/print.js';
 
 export const STATUS = { failed: 1, usage: 2, skipped: 3 } as const;
@@ -36,10 +37,12 @@ export function reportFailure(error: unknown): void {
   if (received) {
     warn('octomatch: interrupted');
     process.exitCode = 128 + constants.signals[received];
-  } else if (error instanceof OctomatchError || (error instanceof Error && 'syscall' in error)) {
+  } else if (error instanceof OctomatchError) {
     warn(`octomatch: ${error.message}`);
-    const misused = error instanceof OctomatchError && error.code === 'INVALID_ARGUMENT';
-    process.exitCode = misused ? STATUS.usage : STATUS.failed;
+    process.exitCode = error.code === 'INVALID_ARGUMENT' ? STATUS.usage : STATUS.failed;
+  } else if (isSystemError(error)) {
+    warn(`octomatch: ${error.path ? `${error.path}: ${systemReason(error)}` : error.message}`);
+    process.exitCode = STATUS.failed;
   } else {
     // Anything else is a fault of ours, and its trace belongs in the bug report.
     warn(...`octomatch: ${(error instanceof Error && error.stack) || error}`.split('\n'));

@@ -1,8 +1,8 @@
 import { constants } from 'node:fs';
 import { open, realpath } from 'node:fs/promises';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
-import { getSystemErrorMap } from 'node:util';
-import { messageOf, OctomatchError } from '../errors.js';
+import { OctomatchError } from '../errors.js';
+import { unreadable } from '../file-errors.js';
 import type { Mesh } from '../mesh.js';
 import { checkLimit } from './limits.js';
 import { readMesh } from './read-mesh.js';
@@ -77,10 +77,4 @@ async function naming(name: string, reading: Promise<Uint8Array>): Promise<Uint8
     const { code, message } = cause instanceof OctomatchError ? cause : unreadable(cause);
     throw new OctomatchError(code, `${name}: ${message}`, { cause });
   }
-}
-
-/** A failure of the file system, in the system's words and without the path. */
-export function unreadable(cause: unknown): OctomatchError {
-  const reason = getSystemErrorMap().get((cause as NodeJS.ErrnoException).errno ?? 0)?.[1];
-  return new OctomatchError('UNREADABLE_FILE', `cannot be read: ${reason ?? messageOf(cause)}`, { cause });
 }

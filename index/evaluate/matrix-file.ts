@@ -1,6 +1,6 @@
 import { open, rename, rm, stat } from 'node:fs/promises';
 import { OctomatchError } from '../../engine/errors.js';
-import { fileError } from '../exchange/files.js';
+import { fileError } from '../../engine/file-errors.js';
 
 export type RowWriter = (rows: Float32Array) => Promise<void>;
 

@@ -1,9 +1,10 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { fileError } from '../../engine/file-errors.js';
 import { checkMetadata } from '../metadata/set-metadata.js';
 import type { Entry } from '../store/entry.js';
-import { fileError, FILES, invalid, parseJson } from './files.js';
+import { FILES, invalid, parseJson } from './files.js';
 import { naming } from './open-signatures.js';
 
 /** The measures and metadata that an export holds beside its signatures, a line at a time. */

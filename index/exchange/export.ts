@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, rename, rm, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { OctomatchError } from '../../engine/errors.js';
+import { fileError } from '../../engine/file-errors.js';
 import { bytesOf } from '../../engine/kernels/kernel.js';
 import { FRAGMENTS } from '../../engine/profile.js';
 import { signatureValues } from '../../engine/signature.js';
@@ -12,7 +13,7 @@ import { checkText } from '../query/arguments.js';
 import { idsInOrder } from '../query/names.js';
 import type { ShapeIndex } from '../shape-index.js';
 import type { Store } from '../store/store.js';
-import { fileError, FILES } from './files.js';
+import { FILES } from './files.js';
 import { npyHeader } from './npy.js';
 import { blockSize } from './vector-profile.js';
 

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { messageOf, OctomatchError } from '../../engine/errors.js';
+import { fileError } from '../../engine/file-errors.js';
 import { printable } from '../../engine/formats/reader.js';
 
 /** What an export folder holds. Users' own vectors need only `global`. */
@@ -13,15 +14,6 @@ export const FILES = {
 
 export function invalid(path: string, problem: string): OctomatchError {
   return new OctomatchError('INVALID_FILE', `${path}: ${printable(problem, 400)}`);
-}
-
-/** Turns an error of the file system into ours, and leaves any other as it is. */
-export function fileError(error: unknown, action: 'read' | 'written', path: string): unknown {
-  if (!(error instanceof Error && 'syscall' in error)) return error;
-  const full = (error as NodeJS.ErrnoException).code === 'ENOSPC';
-  const code = action === 'read' ? 'UNREADABLE_FILE' : full ? 'DISK_FULL' : 'UNWRITABLE_FILE';
-  const reason = /^\w+: ([^,]+)/.exec(error.message)?.[1] ?? error.message;
-  return new OctomatchError(code, `${path}: cannot be ${action}: ${reason}`, { cause: error });
 }
 
 export function parseJson(text: string, where: string): unknown {

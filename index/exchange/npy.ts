@@ -1,7 +1,8 @@
 // NumPy's .npy format, read and written a few rows at a time: a magic string, a version, the header's length,
 // a Python dict that gives `descr`, `fortran_order` and `shape`, and then the values.
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
-import { fileError, invalid } from './files.js';
+import { fileError } from '../../engine/file-errors.js';
+import { invalid } from './files.js';
 
 const MAGIC = '\x93NUMPY';
 /** What we write, and more than the header of any plain array of a few axes. */

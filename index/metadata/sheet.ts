@@ -2,9 +2,10 @@
 import { readFile } from 'node:fs/promises';
 import { parse, type Options } from 'csv-parse/sync';
 import { messageOf } from '../../engine/errors.js';
+import { fileError } from '../../engine/file-errors.js';
 import { quote } from '../../engine/formats/reader.js';
 import { quantile } from '../../engine/quantile.js';
-import { fileError, invalid } from '../exchange/files.js';
+import { invalid } from '../exchange/files.js';
 import { badArgument } from '../query/arguments.js';
 import { comparable } from '../query/conditions.js';
 

@@ -32,6 +32,7 @@ test('a first build that is mistyped or finds nothing leaves nothing behind', as
   writeFileSync(join(cwd, 'm/notes.txt'), '');
   const cases = [
     [['absent'], /absent: cannot be read/],
+    [['--files-from', 'list.txt'], /^octomatch: list.txt: no such file or directory$/m],
     [['empty'], /found no models/],
     [['m/notes.txt'], /notes.txt: its extension is not supported/],
     [['m', '--profile', 'fussed'], /fussed/],

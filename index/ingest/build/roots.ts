@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { OctomatchError } from '../../../engine/errors.js';
-import { unreadable } from '../../../engine/formats/files.js';
+import { unreadable } from '../../../engine/file-errors.js';
 import { MODEL_EXTENSIONS } from '../../../engine/formats/read-mesh.js';
 import type { Unit } from '../../../engine/formats/units.js';
 import type { Store } from '../../store/store.js';

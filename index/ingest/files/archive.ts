@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import { LRUCache } from 'lru-cache';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { messageOf, OctomatchError } from '../../../engine/errors.js';
-import { unreadable } from '../../../engine/formats/files.js';
+import { unreadable } from '../../../engine/file-errors.js';
 import { checkLimit } from '../../../engine/formats/limits.js';
 import { invalidFile, printable, quote, unsupported } from '../../../engine/formats/reader.js';
 import { nativePath } from './paths.js';

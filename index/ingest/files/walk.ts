@@ -1,7 +1,7 @@
 import { readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { extname } from 'node:path';
 import { OctomatchError } from '../../../engine/errors.js';
-import { unreadable } from '../../../engine/formats/files.js';
+import { unreadable } from '../../../engine/file-errors.js';
 import { failureOf, type Skipped } from '../failure.js';
 import { isClutter, type Exclusion } from './exclude.js';
 import {
