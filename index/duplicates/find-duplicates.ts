@@ -3,8 +3,8 @@ import { availableParallelism } from 'node:os';
 import { checkInteger } from '../../engine/check.js';
 import { resolveMatchOptions } from '../../engine/geometry/alignment/verdict.js';
 import { AlignmentPool } from '../compare/alignment-pool.js';
-import { badArgument, checkFlag, checkObject } from '../query/arguments.js';
-import { ShapeIndex } from '../shape-index.js';
+import { badArgument, checkFlag, checkIndex, checkObject } from '../query/arguments.js';
+import type { ShapeIndex } from '../shape-index.js';
 import { Checker } from './checker.js';
 import { collect, type Copy, type Geometry } from './collect.js';
 import { Confirmations } from './confirmations.js';
@@ -30,8 +30,8 @@ export async function findDuplicates(
   options: DuplicateOptions = {},
 ): Promise<DuplicateReport> {
   const { against, tolerance, mirrored, scaled, signal } = checkObject('options', options);
-  if (against !== undefined && !(against instanceof ShapeIndex))
-    throw badArgument('against', against, 'a ShapeIndex');
+  checkIndex('the index', index);
+  if (against !== undefined) checkIndex('against', against);
   if (against && realpathSync(against.path) === realpathSync(index.path))
     throw badArgument('against', against.path, 'another index');
   const matching = resolveMatchOptions({

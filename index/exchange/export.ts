@@ -9,7 +9,7 @@ import { FRAGMENTS } from '../../engine/profile.js';
 import { signatureValues } from '../../engine/signature.js';
 import { createPace } from '../pace.js';
 import type { JobOptions } from '../progress.js';
-import { checkText } from '../query/arguments.js';
+import { checkIndex, checkText } from '../query/arguments.js';
 import { idsInOrder } from '../query/names.js';
 import type { ShapeIndex } from '../shape-index.js';
 import type { Store } from '../store/store.js';
@@ -42,6 +42,7 @@ export async function exportSignatures(
   folder: string,
   options: JobOptions = {},
 ): Promise<ExportReport> {
+  checkIndex('the index', index);
   checkReplaceable(checkText('the folder', folder));
   // The files take their names only when all are whole, so a failure leaves an earlier export as it was.
   const staging = join(folder, `.export-${randomUUID()}`);

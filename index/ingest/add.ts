@@ -2,6 +2,7 @@ import type { Measures } from '../../engine/shape.js';
 import type { Signature } from '../../engine/signature.js';
 import { checkMetadata } from '../metadata/set-metadata.js';
 import type { JobOptions } from '../progress.js';
+import { checkObject } from '../query/arguments.js';
 import { checkQuery } from '../query/subject.js';
 import type { AnySignature } from '../query/types.js';
 import type { ShapeIndex } from '../shape-index.js';
@@ -86,7 +87,7 @@ export async function addShapes(
     let given: Given | undefined;
     try {
       entry = {
-        id: idOf(input),
+        id: idOf(checkObject('the input', input)),
         metadata: input.metadata === undefined ? undefined : structuredClone(checkMetadata(input.metadata)),
       };
       if ('signature' in input)

@@ -1,7 +1,7 @@
 import type { OctomatchError } from '../../engine/errors.js';
 import { quote } from '../../engine/formats/reader.js';
 import { invalid } from '../exchange/files.js';
-import { badArgument, checkFlag, checkText } from '../query/arguments.js';
+import { badArgument, checkFlag, checkIndex, checkText } from '../query/arguments.js';
 import { comparable } from '../query/conditions.js';
 import { ambiguous } from '../query/endings.js';
 import type { ShapeIndex } from '../shape-index.js';
@@ -43,6 +43,7 @@ export async function attachMetadata(
   path: string,
   options: AttachOptions = {},
 ): Promise<AttachReport> {
+  checkIndex('the index', index);
   const replace = checkFlag('replace', options.replace);
   const { readSheet } = await import('./sheet.js');
   const sheet = await readSheet(checkText('the path', path), options.encoding);

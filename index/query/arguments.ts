@@ -38,3 +38,9 @@ export function checkFlag(name: string, value: unknown): boolean {
   if (value === undefined || typeof value === 'boolean') return value === true;
   throw badArgument(name, value, 'true or false');
 }
+
+/** Some operations also take a path, so a caller may well give one to those that do not. */
+export function checkIndex<T>(name: string, value: T): T {
+  if (isObject(value) && 'store' in value) return value;
+  throw badArgument(name, value, 'a ShapeIndex, as ShapeIndex.open gives');
+}

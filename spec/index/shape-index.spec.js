@@ -1,7 +1,17 @@
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import test from 'ava';
-import { compareSignatures, DEFAULT_PROFILE, getProfile, ShapeIndex, signatureValues } from 'octomatch';
+import {
+  attachMetadata,
+  compareSignatures,
+  DEFAULT_PROFILE,
+  exportSignatures,
+  findDuplicates,
+  forgetRoots,
+  getProfile,
+  ShapeIndex,
+  signatureValues,
+} from 'octomatch';
 import { indexOfEntries } from '../helpers/entries.js';
 import { idOf, indexOfSignatures } from '../helpers/indexes.js';
 import { meshBytes, writeMesh } from '../helpers/mesh-files.js';
@@ -106,6 +116,11 @@ test('every bad argument gets a coded error', async (t) => {
     () => index.list({ offset: -1 }),
     () => index.setDefaults({ parts: 1.5 }),
     () => ShapeIndex.open(),
+    () => findDuplicates(index.path),
+    () => exportSignatures(index.path, scratch()),
+    () => attachMetadata(index.path, 'parts.csv'),
+    () => forgetRoots(index.path, ['parts']),
+    () => forgetRoots(index, 'parts'),
   ];
   for (const call of calls) await t.throwsAsync(async () => call(), { code: 'INVALID_ARGUMENT' });
   await t.throwsAsync(index.setMetadata('gone', {}), { code: 'NOT_FOUND' });

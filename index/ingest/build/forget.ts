@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { OctomatchError } from '../../../engine/errors.js';
 import type { JobOptions } from '../../progress.js';
+import { checkIndex, checkList } from '../../query/arguments.js';
 import type { ShapeIndex } from '../../shape-index.js';
 import { childOf, isWithin, realPath } from '../files/paths.js';
 import { hasLeft, statsOf } from '../files/versions.js';
@@ -20,7 +21,8 @@ export async function forgetRoots(
   paths: string[],
   options: JobOptions & { dryRun?: boolean } = {},
 ): Promise<string[]> {
-  const store = index.store.refresh();
+  const store = checkIndex('the index', index).store.refresh();
+  checkList('paths', paths);
   const roots = new Roots(store);
   const ledger = new Ledger(store);
   const files = [...roots.files.entries()].map(([path]) => path);

@@ -49,6 +49,7 @@ test('bad inputs are skipped with a code, and the rest are added', async (t) => 
     { mesh: box() },
     { mesh: { positions: [0, 0, 0, 1, 1, 1, 2, 2, 2] }, id: 'line' },
     { mesh: box(), id: 'big', metadata: { count: 1n } },
+    'lid.stl',
     null,
     { mesh: box(), id: 'good' },
   ]);
@@ -62,9 +63,11 @@ test('bad inputs are skipped with a code, and the rest are added', async (t) => 
       'INVALID_MESH',
       'INVALID_ARGUMENT',
       'INVALID_ARGUMENT',
+      'INVALID_ARGUMENT',
     ],
   );
   t.is(skipped[0].reason, 'cannot be read: no such file or directory');
+  t.is(skipped[5].reason, "the input is 'lid.stl'; expected an object");
 });
 
 test('of two inputs with one id the later stays, with the metadata it had', async (t) => {
