@@ -3,7 +3,7 @@ import type { Copy, Geometry } from './collect.js';
 import type { Finding } from './confirmations.js';
 import type { DuplicateFile, DuplicateGroup, DuplicateMatch, DuplicateMember } from './types.js';
 
-export const CLOSEST_FIRST: readonly DuplicateMatch[] = [
+const CLOSEST_FIRST: readonly DuplicateMatch[] = [
   'same bytes',
   'identical',
   'near',

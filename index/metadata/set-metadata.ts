@@ -5,7 +5,7 @@ import type { Metadata } from '../store/entry.js';
 import type { Store } from '../store/store.js';
 
 /** Of one shape's metadata as JSON. Every search result carries it. */
-export const MAX_METADATA_LENGTH = 2 ** 20;
+const MAX_METADATA_LENGTH = 2 ** 20;
 const MAX_DEPTH = 32;
 
 function checkValue(name: string, value: unknown, depth: number): void {

@@ -3,7 +3,7 @@ import type { Mesh } from '../../index/index.js';
 import { cameraFor } from './camera.js';
 import { rasterize, type Raster } from './raster.js';
 
-export const THUMBNAIL_SIDE = 320;
+const THUMBNAIL_SIDE = 320;
 /** Samples along each side of a pixel. */
 const SAMPLES = 2;
 /** A slate blue that stands out on a light page and on a dark one. */

@@ -12,7 +12,7 @@ const TYPES = {
 };
 
 /** Nested arrays as the bytes of a .npy file. */
-export function toNpy(array, { descr = '<f4', fortran = false } = {}) {
+function toNpy(array, { descr = '<f4', fortran = false } = {}) {
   const shape = [];
   for (let item = array; Array.isArray(item); item = item[0]) shape.push(item.length);
   const columns = (rows) =>

@@ -11,7 +11,7 @@ import { invalidFile, printable, quote, unsupported } from '../../../engine/form
 import { nativePath } from './paths.js';
 
 /** Each model in an archive is also held to the limits of a model. */
-export const ARCHIVE_LIMITS = { members: 500_000, unpackedBytes: 200_000_000_000 } as const;
+const ARCHIVE_LIMITS = { members: 500_000, unpackedBytes: 200_000_000_000 } as const;
 
 /** The files in an archive, by name. */
 export type Directory = Map<string, Entry>;
