@@ -30,6 +30,7 @@ import type {
 import { Searcher } from './search/searcher.js';
 import type { Entry, Metadata } from './store/entry.js';
 import { FORMAT_VERSION } from './store/header.js';
+import { DATA_FILE } from './store/location.js';
 import type { Store } from './store/store.js';
 
 export interface IndexInfo {
@@ -87,6 +88,13 @@ export class ShapeIndex {
 
   get count(): number {
     return this.store.refresh().state.count;
+  }
+
+  /** Whether the index at `path` was moved, deleted or replaced since it was opened. Reads still see the old one. */
+  get detached(): boolean {
+    return (
+      statSync(join(this.path, DATA_FILE), { throwIfNoEntry: false })?.ino !== this.store.environment.inode
+    );
   }
 
   /** How searches compare shapes unless they say otherwise. */
@@ -168,7 +176,7 @@ export class ShapeIndex {
   info(): IndexInfo {
     const { path, count, profile, defaults } = this;
     const { recipe } = layoutOf(profile);
-    const bytes = statSync(join(path, 'data.mdb')).size;
+    const bytes = statSync(join(path, DATA_FILE)).size;
     return { path, count, profile: profile.name, recipe, format: FORMAT_VERSION, defaults, bytes };
   }
 

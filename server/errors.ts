@@ -9,6 +9,7 @@ const SERVER_STATUSES = {
   EXPIRED: 410,
   UNSUPPORTED_MEDIA_TYPE: 415,
   BUSY: 503,
+  INDEX_DETACHED: 503,
 } as const;
 
 /** A code that is not here is the server's own fault. */

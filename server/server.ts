@@ -4,7 +4,7 @@ import swagger from '@fastify/swagger';
 import fastify from 'fastify';
 import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import { ShapeIndex } from '../index/index.js';
-import { explainErrors } from './errors.js';
+import { explainErrors, Refusal } from './errors.js';
 import { addGuards } from './guards.js';
 import { Lanes } from './jobs/lanes.js';
 import { LIMITS } from './limits.js';
@@ -46,6 +46,11 @@ async function addRoutes(app: App, services: Services): Promise<void> {
   explainErrors(app);
   await addOpenApi(app, services.settings.token !== undefined);
   addGuards(app, services.settings);
+  // This process would answer from the old index, and each new worker from the one that took its place.
+  app.addHook('onRequest', (request, _, done) => {
+    if (!request.routeOptions.url?.startsWith('/api/') || !services.index.detached) return done();
+    done(new Refusal('INDEX_DETACHED', 'the index was moved, deleted or replaced; restart the server'));
+  });
   await addPageRoutes(app);
   for (const add of [addShapeRoutes, addSearchRoutes, addMeshRoutes, addCompareRoutes, addDuplicateRoutes]) {
     add(app, services);

@@ -8,7 +8,7 @@ import { startServer } from '#dist/server/server.js';
 import { cliJson } from '../helpers/cli.js';
 import { toObj, toStl, writeMesh } from '../helpers/mesh-files.js';
 import { box, lPrism, nut, randomShape, rod, rotate, translate } from '../helpers/meshes.js';
-import { call, collection } from './served.js';
+import { call, collection, serve } from './served.js';
 
 const { indexPath, idOf, build } = await collection({
   'angle.obj': lPrism(),
@@ -197,4 +197,15 @@ test('describes its routes in OpenAPI', async (t) => {
   );
   t.is(requestBody.content['application/octet-stream'].schema.format, 'binary');
   t.deepEqual(Object.keys(paths['/api/thumbnail'].get.responses[200].content), ['image/png']);
+});
+
+test('stops answering from an index that was deleted or replaced', async (t) => {
+  const { indexPath, build } = await collection({ 'box.stl': box() });
+  const own = await serve(t, indexPath);
+  t.is((await call(own, 'api/health')).status, 200);
+  rmSync(indexPath, { recursive: true });
+  t.like(await call(own, 'api/health'), { status: 503, json: { error: { code: 'INDEX_DETACHED' } } });
+  await build();
+  t.is((await call(own, 'api/shapes')).status, 503);
+  t.is((await call(own, '')).status, 200);
 });
