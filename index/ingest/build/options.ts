@@ -39,7 +39,7 @@ export interface BuildReport {
   moved: number;
   removed: number;
   removedIds: string[];
-  /** How many shapes `prune` would remove. Absent after a prune, and if the build saw under half of the index. */
+  /** How many shapes `prune` would remove. Absent after a prune, and if the build saw under half of a large index. */
   prunable?: number;
   /** Set on a dry run whose prune would need `force`. */
   needsForce?: true;

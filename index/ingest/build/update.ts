@@ -15,6 +15,9 @@ import { Survey, type Context, type Task } from './survey.js';
 /** How far the survey runs ahead of extraction. Up to this many files, progress has a total from the start. */
 const TASKS_AHEAD = 200_000;
 
+/** So many entries are read in less time than a build takes to start. */
+const QUICK_LOOK = 10_000;
+
 async function openQueue(url: string, options: BuildOptions): Promise<Executor> {
   const { QueueExecutor } = await import('../../queue/queue-executor.js');
   return QueueExecutor.open(url, {
@@ -111,7 +114,8 @@ export async function updateShapes(
 
   if (options.prune) prune(context, survey);
   // Looking costs time for each shape that was not met, which must not outweigh the build itself.
-  else if (2 * survey.metCount >= store.state.count) report.prunable = findPrunable(context, survey).length;
+  else if (store.state.count - survey.metCount <= Math.max(survey.metCount, QUICK_LOOK))
+    report.prunable = findPrunable(context, survey).length;
 
   const skipped = [...roots.skipped, ...walk.skipped, ...survey.skipped.values()];
   return {

@@ -227,3 +227,10 @@ test('a build gives imported shapes their files back, and spares an id that name
   t.like(copy.get(at('a.stl')), { source: { path: at('a.stl') }, metadata: { part: 'P-1' } });
   t.like(skipped, [{ path: at('b.stl'), reason: 'its id belongs to another shape' }]);
 });
+
+test('a folder that has become empty, as an unmounted drive does, is reported', async (t) => {
+  const { at, build } = await collection(t, ['a.stl', 'b.stl']);
+  await build();
+  for (const name of ['a.stl', 'b.stl']) rmSync(at(name));
+  t.like(await build(), { removed: 0, prunable: 2 });
+});
