@@ -1,6 +1,7 @@
 import type { FeatureBandwidths } from '../../engine/descriptors/bandwidths.js';
 import { qualityOf, type Quality } from '../../engine/evaluation/quality.js';
 import { resolveMatching, type Matching, type Profile } from '../../engine/profile.js';
+import { identityOf } from '../ingest/files/versions.js';
 import { resolveWorkerOptions } from '../ingest/jobs/worker-options.js';
 import { badArgument, checkFlag, checkList, checkObject, checkText } from '../query/arguments.js';
 import { loadCollection, type CollectionOptions } from './collection.js';
@@ -41,6 +42,8 @@ function checkOptions(options: EvaluateOptions): void {
   const { classes, matrix, merge = [], bandwidths } = checkObject('the options', options);
   if (classes !== undefined) checkText('classes', classes);
   if (matrix !== undefined) checkText('matrix', matrix);
+  if (matrix && classes && identityOf(classes) && identityOf(matrix) === identityOf(classes))
+    throw badArgument('matrix', matrix, 'another file than the class file, which it would replace');
   for (const group of checkList('merge', merge)) {
     if (checkList('a group to merge', group).length < 2)
       throw badArgument('a group to merge', group, 'two or more class names');

@@ -173,6 +173,14 @@ test.serial('a collection past the limit is refused', async (t) => {
   });
 });
 
+test.serial('the matrix never replaces the class file', async (t) => {
+  const classes = join(scratch(), 'parts.cla');
+  const text = 'PSB 1\n2 3\na 0 2\n100\n101\nb 0 1\n110\n';
+  writeFileSync(classes, text);
+  await t.throwsAsync(evaluateCollection(folder, { classes, matrix: classes }), { code: 'INVALID_ARGUMENT' });
+  t.is(readFileSync(classes, 'utf8'), text);
+});
+
 test.serial('a run that is stopped leaves the earlier matrix as it was', async (t) => {
   const out = scratch();
   const matrix = join(out, 'out.matrix');
