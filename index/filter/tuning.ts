@@ -3,8 +3,8 @@ import type { Matching } from '../../engine/profile.js';
 
 /** A search for fewer is run as one for this many: the nearest few are then all but certain. */
 export const LEAST_K = 10;
-/** A search for more is exact. */
-export const MOST_K = 128;
+/** A search for more is exact. This covers the pool that re-ranking asks for. */
+export const MOST_K = 160;
 /** The margin for the sample's own error, in standard deviations. */
 const DEVIATIONS = 2.5;
 /** Misses come in bunches, which about doubles the variance of their count. */
