@@ -26,7 +26,9 @@ export function deform(mesh: Mesh, random: Random): Mesh {
   const { centre, half } = bounds(mesh);
   const strength = WEAKEST + (STRONGEST - WEAKEST) * random();
   const vector = (scale: number): number[] => [0, 1, 2].map(() => scale * (2 * random() - 1));
-  const linear = [0, 1, 2].map((axis) => vector(strength / 3).with(axis, Math.exp(1.5 * strength * (2 * random() - 1))));
+  const linear = [0, 1, 2].map((axis) =>
+    vector(strength / 3).with(axis, Math.exp(1.5 * strength * (2 * random() - 1))),
+  );
   const waves = Array.from({ length: WAVES }, () => ({
     along: vector(2.5),
     push: vector(strength / 3),

@@ -43,7 +43,7 @@ function distances(profile: Profile, signatures: Signature[]): Matrix {
   const comparer = new Comparer(profile);
   return signatures.map((query) => {
     comparer.setQuery(query);
-    return signatures.map((other) => comparer.setOther(other).global());
+    return signatures.map((other) => comparer.setOther(other).distance({ parts: 0, localWeight: 0 }));
   });
 }
 

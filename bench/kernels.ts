@@ -10,11 +10,8 @@ import { extractShape, getProfile, loadMesh } from '../index/index.js';
 const meshes = await Promise.all(process.argv.slice(2, 4).map((path) => loadMesh(path)));
 for (const profile of ['dsr', 'fused'].map(getProfile)) {
   const kernel = new DistanceKernel(layoutOf(profile));
-  [kernel.query, kernel.other].forEach(({ global, fragments }, i) => {
-    const bytes = bytesOf(extractShape(meshes[i], profile).signature.words);
-    global.set(bytes.subarray(0, global.length));
-    fragments.set(bytes.subarray(global.length));
-  });
+  kernel.query.set(bytesOf(extractShape(meshes[0], profile).signature.words));
+  kernel.other.set(bytesOf(extractShape(meshes[1], profile).signature.words));
   kernel.prepareQuery();
   const steps = {
     'global term': () => kernel.globalL1(Infinity),

@@ -129,3 +129,19 @@ export function checkSignature(profile: Profile, signature: Signature): void {
     throw mismatch('as its recipe', signature.recipe, `${recipe} (${profile.name})`);
   if (signature.words.length !== words) throw mismatch('words', signature.words.length, words);
 }
+
+/** The same, and throws if a segment sums past full scale, which would overflow the distance's lanes. */
+export function checkSums(profile: Profile, signature: Signature): void {
+  checkSignature(profile, signature);
+  let rest = 0;
+  for (let i = 0; i < signature.words.length; i++) rest += signature.words[i];
+  for (const [words, segments] of blocksOf(profile, signature.words)) {
+    for (const { places } of segments) {
+      let sum = 0;
+      for (let i = 0; i < places.length; i++) sum += words[places[i]];
+      if (sum > FULL_SCALE) throw mismatch('as the sum of a segment', sum, `at most ${FULL_SCALE}`);
+      rest -= sum;
+    }
+  }
+  if (rest !== 0) throw mismatch('as the sum of its padding', rest, 0);
+}

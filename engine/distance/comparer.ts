@@ -1,5 +1,5 @@
 // d(A, B) = L1(A.global, B.global) + localWeight * local(A, B), after Schreck et al. 2012.
-import { DistanceKernel, type Operand } from '../kernels/distance.js';
+import { DistanceKernel } from '../kernels/distance.js';
 import { bytesOf } from '../kernels/kernel.js';
 import { layoutOf } from '../layout.js';
 import { FRAGMENTS, type Matching, type Profile } from '../profile.js';
@@ -19,12 +19,7 @@ export interface FragmentPair {
   distance: number;
 }
 
-/**
- * Measures one query against many signatures.
- *
- * Where a method takes a `limit`, it gives the exact value if that is at most the limit. Otherwise it may
- * stop early, with a lower bound that exceeds the limit.
- */
+/** Measures one query against many signatures. */
 export class Comparer {
   private readonly profile: Profile;
   private readonly kernel: DistanceKernel;
@@ -34,8 +29,8 @@ export class Comparer {
     this.kernel = new DistanceKernel(layoutOf(profile));
   }
 
-  /** The other signature's bytes, for a caller that loads its global block and its fragments apart. */
-  get other(): Operand {
+  /** The other signature's bytes, for a caller that can copy them straight in. */
+  get other(): Uint8Array {
     return this.kernel.other;
   }
 
@@ -50,25 +45,20 @@ export class Comparer {
     return this;
   }
 
-  /** The global term, which is itself a lower bound of the distance. */
-  global(limit: number = Infinity): number {
-    return this.kernel.globalL1(limit);
-  }
-
-  /** The distance, given its global term. */
-  withLocal(global: number, { parts, localWeight }: Matching, limit: number = Infinity): number {
+  /**
+   * The exact distance if that is at most `limit`. Otherwise it may stop early, with a lower bound that exceeds the
+   * limit: the global term, or that with the minima of the rows and columns.
+   */
+  distance({ parts, localWeight }: Matching, limit: number = Infinity): number {
     const { kernel } = this;
+    const global = kernel.globalL1(limit);
+    if (global > limit || localWeight === 0) return global;
     if (parts === 0) return global + localWeight * kernel.fixedLocal();
     kernel.fillCosts();
     const bound = limit === Infinity ? 0 : global + localWeight * kernel.boundLocal(parts);
     if (bound > limit) return bound;
     kernel.solve();
     return global + localWeight * kernel.matchedLocal(parts);
-  }
-
-  distance(matching: Matching, limit: number = Infinity): number {
-    const global = this.global(limit);
-    return global > limit || matching.localWeight === 0 ? global : this.withLocal(global, matching, limit);
   }
 
   /** The terms for every value of `parts`, from one solve. */
@@ -78,7 +68,7 @@ export class Comparer {
     kernel.fillCosts();
     kernel.solve();
     for (let parts = 1; parts <= FRAGMENTS; parts++) local.push(kernel.matchedLocal(parts));
-    return { global: this.global(), local };
+    return { global: kernel.globalL1(Infinity), local };
   }
 
   /** The eight pairs behind the local term: in fixed order at `parts` 0, and else the best matching. */
@@ -93,10 +83,8 @@ export class Comparer {
     });
   }
 
-  private load(operand: Operand, signature: Signature): void {
+  private load(operand: Uint8Array, signature: Signature): void {
     checkSignature(this.profile, signature);
-    const bytes = bytesOf(signature.words);
-    operand.global.set(bytes.subarray(0, operand.global.length));
-    operand.fragments.set(bytes.subarray(operand.global.length));
+    operand.set(bytesOf(signature.words));
   }
 }

@@ -6,7 +6,6 @@ interface Exports {
   sortVectors(at: number, steps: number, count: number): void;
   roots(words: number, weights: number, count: number, out: number): void;
   project(values: number, length: number, basis: number, count: number, out: number): void;
-  scanL1(query: number, rows: number, count: number, bytes: number, out: number): void;
 }
 
 /** A matrix, row by row. */
@@ -74,10 +73,5 @@ export class CodesKernel {
   /** The products of `values` with each vector of a basis from `interleaveBasis`. */
   project(values: Int16Array, basis: Int16Array, out: Int32Array): void {
     this.run.project(values.byteOffset, values.length, basis.byteOffset, out.length, out.byteOffset);
-  }
-
-  /** The L1 from `query` to each row. No row, nor the query, sums to more than 65,535. */
-  scanL1(query: Uint16Array, rows: Uint16Array, out: Uint32Array): void {
-    this.run.scanL1(query.byteOffset, rows.byteOffset, out.length, query.byteLength, out.byteOffset);
   }
 }

@@ -10,6 +10,7 @@ interface Exports {
   anyPoseL1(
     query: number,
     shape: number,
+    summed: number,
     width: number,
     weights: number,
     base: number,
@@ -21,12 +22,6 @@ interface Exports {
   matchedLocal(costs: number, columnOf: number, parts: number): number;
   boundLocal(costs: number, parts: number): number;
   sortsAfter(a: number, b: number, bytes: number): number;
-}
-
-/** One signature's bytes inside the kernel. Write to them to load a signature. */
-export interface Operand {
-  global: Uint8Array;
-  fragments: Uint8Array;
 }
 
 function segmentTable(block: PlacedSegment[]): Float64Array {
@@ -48,8 +43,9 @@ function laneWeights({ global, plainWords, directionWords }: Layout): Float64Arr
 
 /** The steps of the distance, on two signatures of one layout. */
 export class DistanceKernel {
-  readonly query: Operand;
-  readonly other: Operand;
+  /** The two signatures' bytes. Write to them to load a signature. */
+  readonly query: Uint8Array;
+  readonly other: Uint8Array;
   /** The 8 x 8 costs, row by row, and each row's column after `solve`. */
   readonly costs: Float64Array;
   readonly columnOf: Uint8Array;
@@ -64,6 +60,7 @@ export class DistanceKernel {
     | 'weights'
     | 'shuffles'
     | 'shuffled'
+    | 'summed'
     | 'queryGlobal'
     | 'otherGlobal'
     | 'queryFragments'
@@ -81,7 +78,7 @@ export class DistanceKernel {
     this.stride = 2 * layout.fragmentWords;
     const summedOctants = FACES_PER_OCTANT * this.width;
     const globalBytes = 2 * layout.globalWords;
-    const fragmentBytes = FRAGMENTS * this.stride;
+    const [query, other] = [kernel.allocate(2 * layout.words), kernel.allocate(2 * layout.words)];
     const unflipped = this.width > 0 ? poseShuffles().filter((_, pose) => pose % 8 === 0) : [];
     const at = (this.at = {
       globalTable: kernel.copyIn(segmentTable(layout.global)),
@@ -89,19 +86,16 @@ export class DistanceKernel {
       weights: kernel.copyIn(laneWeights(layout)),
       shuffles: kernel.copyIn(Buffer.concat(unflipped)),
       shuffled: kernel.allocate(AXIS_ORDERS.length * 9 * summedOctants),
-      queryGlobal: kernel.allocate(globalBytes),
-      otherGlobal: kernel.allocate(globalBytes + summedOctants),
-      queryFragments: kernel.allocate(fragmentBytes),
-      otherFragments: kernel.allocate(fragmentBytes),
+      summed: kernel.allocate(summedOctants),
+      queryGlobal: query,
+      otherGlobal: other,
+      queryFragments: query + globalBytes,
+      otherFragments: other + globalBytes,
       costs: kernel.allocate(8 * FRAGMENTS * FRAGMENTS),
       columnOf: kernel.allocate(FRAGMENTS),
     });
-    const operand = (global: number, fragments: number): Operand => ({
-      global: kernel.view(Uint8Array, global, globalBytes),
-      fragments: kernel.view(Uint8Array, fragments, fragmentBytes),
-    });
-    this.query = operand(at.queryGlobal, at.queryFragments);
-    this.other = operand(at.otherGlobal, at.otherFragments);
+    this.query = kernel.view(Uint8Array, query, 2 * layout.words);
+    this.other = kernel.view(Uint8Array, other, 2 * layout.words);
     this.costs = kernel.view(Float64Array, at.costs, FRAGMENTS * FRAGMENTS);
     this.columnOf = kernel.view(Uint8Array, at.columnOf, FRAGMENTS);
   }
@@ -117,7 +111,15 @@ export class DistanceKernel {
     const { at, width } = this;
     const plain = this.run.blockL1(at.globalTable, at.queryGlobal, at.otherGlobal);
     if (width === 0 || plain > limit) return plain;
-    return this.run.anyPoseL1(at.shuffled, at.otherGlobal + this.plainBytes, width, at.weights, plain, limit);
+    return this.run.anyPoseL1(
+      at.shuffled,
+      at.otherGlobal + this.plainBytes,
+      at.summed,
+      width,
+      at.weights,
+      plain,
+      limit,
+    );
   }
 
   /** The mean L1 of the fragments in fixed order. */

@@ -15,7 +15,7 @@ export interface Measurement {
   qps: number;
   /** The mean time in each stage. `other` is checking the query and reading the results' entries. */
   stagesMs: Record<Stage | 'other', number>;
-  /** The mean number of shapes whose global block was read, and of those whose fragments were. */
+  /** The mean number of shapes that the graph proposed, and of those that were measured exactly. */
   candidates: number;
   refined: number;
 }
@@ -53,8 +53,8 @@ export async function measureSearches(
     totalMs += ms;
     found.push(results.map(({ id }) => id));
     for (const name of STAGES) stagesMs[name] += trace.ms[name] / count;
-    candidates += trace.globalsRead / count;
-    refined += trace.fragmentsRead / count;
+    candidates += trace.candidates / count;
+    refined += trace.refined / count;
     await pace({ stage, done: times.length, total: count });
   }
   stagesMs.other = STAGES.reduce((rest, name) => rest - stagesMs[name], totalMs / count);

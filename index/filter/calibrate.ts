@@ -1,6 +1,7 @@
 // Measures how far searches must go on this collection, by trying sample queries against the exact scan.
 import type { Matching } from '../../engine/profile.js';
 import { NONE } from '../../engine/kernels/graph.js';
+import { quantile } from '../../engine/quantile.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { createPace } from '../pace.js';
 import type { JobOptions } from '../progress.js';
@@ -19,8 +20,9 @@ const STRANGERS = 60;
 const WIDE_QUERIES = 25;
 /** Among fewer nodes, those two kinds of search gain nothing over the scan, and so are not tried. */
 const LEAST_NODES = 2500;
-const FIRST_REACH = 1.1;
-const REACH_STEP = 0.02;
+const REACH = { first: 0.1, growth: 1.08, most: 30 };
+/** Members count as familiar up to this quantile of remoteness, and this many times the median. */
+const FAMILIAR = { share: 0.97, timesMedian: 6 };
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
 const KEPT_SHARE = 0.05;
 /** Sketches see only a part of the local term, and ranking is best if they count for about half of it. */
@@ -30,9 +32,9 @@ const SKETCH_TRUST = 0.5;
 interface Probe {
   remoteness: number;
   reaches: number[];
-  globals: Float64Array;
+  bounds: Uint32Array;
   locals: Float32Array;
-  /** Where each true neighbour is among the candidates, with its distance. */
+  /** Where each true neighbour is among the candidates, with its distance in the units of the bounds. */
   truth: { at: number; distance: number }[];
 }
 
@@ -54,8 +56,9 @@ class Prober {
   /** Tries the shape of `node`, or its blend with that of `other`. Gives nothing if either has just been changed. */
   probe(k: number, node: number, other?: number): Probe | undefined {
     const { stamps } = this.store.refresh();
-    const { graph, generation, summariser, summaries } = this.filter;
-    const [slot, otherSlot] = [node, other ?? node].map((row) => graph.arrays.slots[row]);
+    const { graph, summariser } = this.filter;
+    const { generation, kernel } = graph;
+    const [slot, otherSlot] = [node, other ?? node].map((row) => kernel.arrays.slots[row]);
     if (!holds(stamps[slot], generation) || !holds(stamps[otherSlot], generation)) return undefined;
 
     const signature = this.store.signature(slot);
@@ -63,11 +66,11 @@ class Prober {
     for (let i = 0; i < words.length; i++) signature.words[i] = (signature.words[i] + words[i]) >> 1;
     const hidden = other === undefined ? node : NONE;
     const admit = new Uint8Array(stamps.length).fill(1);
-    for (let row = hidden; row !== NONE; row = graph.arrays.twins[row]) admit[graph.arrays.slots[row]] = 0;
+    for (let row = hidden; row !== NONE; row = kernel.arrays.twins[row]) admit[kernel.arrays.slots[row]] = 0;
 
     const request: Request = { signature, k, matching: this.matching, recall: 1 };
     this.refiner.start({ ...request, admit });
-    scan({ summariser, summaries, generation, stamps }, signature.words, this.refiner);
+    scan(graph, summariser, stamps, this.refiner);
     this.candidates.start(request, stamps);
     return this.widen(k, hidden, this.refiner.nearest.neighbours);
   }
@@ -75,23 +78,29 @@ class Prober {
   /** Walks ever farther until all the true neighbours are candidates, or a search would turn to the scan. */
   private widen(k: number, hidden: number, truth: Neighbour[]): Probe {
     const { candidates } = this;
+    const { kernel } = candidates;
     const reaches: number[] = [];
-    const placeOf = ({ slot }: Neighbour): number =>
-      candidates.slots.subarray(0, candidates.count).indexOf(slot);
-    let reach = FIRST_REACH;
-    for (let missing = truth; ; reach += REACH_STEP * Math.max(1, 4 * (reach - 1.25))) {
+    const places = new Map<number, number>();
+    for (let reach = REACH.first; reaches.length < truth.length; reach *= REACH.growth) {
       const walked = candidates.find(k, reach, undefined, hidden);
-      missing = walked && reach < 10 ? missing.filter((neighbour) => placeOf(neighbour) < 0) : [];
-      while (reaches.length < truth.length - missing.length) reaches.push(reach);
-      if (missing.length === 0) break;
+      places.clear();
+      for (let i = 0; i < candidates.count; i++) places.set(candidates.slotAt(i), i);
+      const found = walked ? truth.filter(({ slot }) => places.has(slot)).length : truth.length;
+      while (reaches.length < found) reaches.push(reach);
+      while (reach > REACH.most && reaches.length < truth.length) reaches.push(Infinity);
     }
-    candidates.measure(this.refiner, this.matching.parts);
+    candidates.measure(this.matching.parts);
     return {
-      remoteness: candidates.count > 0 ? candidates.remoteness : 0,
+      remoteness: candidates.remoteness,
       reaches,
-      globals: candidates.globals.slice(0, candidates.count),
-      locals: candidates.locals.slice(0, candidates.count),
-      truth: truth.map((neighbour) => ({ at: placeOf(neighbour), ...neighbour })).filter(({ at }) => at >= 0),
+      bounds: kernel.bounds.slice(0, candidates.count),
+      locals: kernel.locals.slice(0, candidates.count),
+      truth: truth
+        .filter(({ slot }) => places.has(slot))
+        .map(({ slot, distance }) => ({
+          at: places.get(slot)!,
+          distance: distance / this.filter.summariser.unit,
+        })),
     };
   }
 }
@@ -99,9 +108,9 @@ class Prober {
 function fitSlope(probes: Probe[]): number {
   let exact = 0;
   let sketched = 0;
-  for (const { truth, globals, locals } of probes) {
+  for (const { truth, bounds, locals } of probes) {
     for (const { at, distance } of truth) {
-      exact += distance - globals[at];
+      exact += distance - bounds[at];
       sketched += locals[at];
     }
   }
@@ -110,13 +119,17 @@ function fitSlope(probes: Probe[]): number {
 
 function trialOf(k: number, probes: Probe[], slope: number): Trial {
   const reaches = probes.flatMap((probe) => probe.reaches);
-  const slacks = probes.flatMap(({ truth, globals, locals }) => {
-    const estimates = globals.map((global, i) => estimate(global, locals[i], slope));
+  const slacks = probes.flatMap(({ truth, bounds, locals }) => {
+    const estimates = locals.map((local, i) => estimate(bounds[i], local, slope));
     const kth = estimates.toSorted()[k - 1];
     return truth.map(({ at }) => (estimates[at] > kth ? estimates[at] / kth : 1));
   });
   const greatest = (needs: number[]): number[] =>
-    [...needs, 1].sort((a, b) => b - a).slice(0, 1 + KEPT_SHARE * reaches.length);
+    Array.from(
+      Float64Array.from([...needs, 0])
+        .sort()
+        .reverse(),
+    ).slice(0, 1 + KEPT_SHARE * reaches.length);
   return { count: reaches.length, reaches: greatest(reaches), slacks: greatest(slacks) };
 }
 
@@ -129,7 +142,7 @@ export async function calibrate(
   const prober = new Prober(store, filter, matching);
   const random = createRandom(2);
   // Drawn from nodes, so that a pile of copies counts once.
-  const nodes = Uint32Array.from({ length: filter.graph.handle.size.levels[0] }, (_, node) => node);
+  const nodes = Uint32Array.from({ length: filter.graph.kernel.handle.size.levels[0] }, (_, node) => node);
   const memberCount = Math.floor(
     Math.min(MEMBERS.most, Math.max(MEMBERS.least, MEMBERS.share * nodes.length)),
   );
@@ -152,11 +165,21 @@ export async function calibrate(
   );
   const wide = await probeMany(wideCount, (node) => prober.probe(MOST_K, node));
   const slope = fitSlope(members);
+  // A few lone shapes must not make every query familiar, since the sample says too little about such queries.
+  const remoteness = members.map((probe) => probe.remoteness);
+  const familiar = Math.min(
+    quantile(remoteness, FAMILIAR.share),
+    FAMILIAR.timesMedian * quantile(remoteness, 0.5),
+  );
   return {
     matching,
     slope,
-    familiar: Math.max(0, ...members.map(({ remoteness }) => remoteness)),
-    members: trialOf(LEAST_K, members, slope),
+    familiar,
+    members: trialOf(
+      LEAST_K,
+      members.filter((probe) => probe.remoteness <= familiar),
+      slope,
+    ),
     strangers: trialOf(LEAST_K, strangers, slope),
     wide: trialOf(MOST_K, wide, slope),
   };

@@ -1,10 +1,17 @@
 // Lays a graph out as flat arrays for the kernel.
-import { GraphKernel, KEY_SIZE, LINKS, NONE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
+import {
+  GraphKernel,
+  KEY_SIZE,
+  LINKS,
+  NONE,
+  SKETCH_BYTES,
+  SUMMARY_SIZE,
+} from '../../engine/kernels/graph.js';
 import { createRandom, sample } from '../../engine/random.js';
 import type { JobOptions } from '../progress.js';
 import { buildLinks, type Links } from './hnsw.js';
 
-export const CODE_BYTES = KEY_SIZE + SKETCH_BYTES;
+export const CODE_BYTES = KEY_SIZE + SKETCH_BYTES + SUMMARY_SIZE;
 
 /** The rows that have each distinct key. Identical keys would trap a walk among themselves, so they share a node. */
 function groupByKey(
@@ -48,7 +55,7 @@ function storageOrder({ bottom, upper }: Links, nodes: number): number[] {
   return order;
 }
 
-/** Builds the graph of `slots`, given the key and sketch of each. */
+/** Builds the graph of `slots`, given the key, sketch and summary of each. */
 export async function buildGraph(
   slots: Uint32Array,
   codes: Int8Array,
@@ -79,10 +86,9 @@ export async function buildGraph(
     );
     for (let row = rowOf[node], to = place; row !== NONE; row = next[row], to = arrays.twins[to]) {
       arrays.slots[to] = slots[row];
-      arrays.sketches.set(
-        codes.subarray(row * CODE_BYTES + KEY_SIZE, (row + 1) * CODE_BYTES),
-        to * SKETCH_BYTES,
-      );
+      const sketch = row * CODE_BYTES + KEY_SIZE;
+      arrays.sketches.set(codes.subarray(sketch, sketch + SKETCH_BYTES), to * SKETCH_BYTES);
+      arrays.summaries.set(codes.subarray(sketch + SKETCH_BYTES, (row + 1) * CODE_BYTES), to * SUMMARY_SIZE);
       arrays.twins[to] = next[row] === NONE ? NONE : nextTwin++;
     }
   });

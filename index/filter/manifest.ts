@@ -3,7 +3,8 @@ import type { GraphSize } from '../../engine/kernels/graph.js';
 import type { BlobRef } from '../store/blobs.js';
 import type { Store } from '../store/store.js';
 import type { Table } from '../store/table.js';
-import type { Summaries } from './summaries.js';
+import type { Rows } from './filter.js';
+import type { Grouping } from './summariser.js';
 import type { Tuning } from './tuning.js';
 
 /** Rises when stored codes would mean something else. A filter of another revision is ignored, and rebuilt. */
@@ -15,10 +16,9 @@ export interface StoredProjection {
   scale: number;
 }
 
-export interface StoredSummaries {
-  /** A row holds for a slot whose stamp is no later than this. */
+export interface StoredRows {
   generation: number;
-  count: number;
+  size: GraphSize;
   blob: BlobRef;
 }
 
@@ -27,12 +27,10 @@ export interface Manifest {
   revision: number;
   sketch: StoredProjection;
   key: StoredProjection;
-  groups: number[];
-  graph: { size: GraphSize; blob: BlobRef };
-  /** Of the shapes in the graph. */
-  summaries: StoredSummaries;
-  /** Of shapes added since. */
-  tail?: StoredSummaries;
+  grouping: Grouping;
+  graph: StoredRows;
+  /** The summaries of shapes added since the graph was built. */
+  tail?: StoredRows;
   tuning: Tuning;
 }
 
@@ -44,13 +42,8 @@ export function readManifest(store: Store): Manifest | undefined {
 }
 
 /** Inside `Store.write`. */
-export function storeSummaries(
-  store: Store,
-  name: string,
-  summaries: Summaries,
-  generation: number,
-): StoredSummaries {
-  return { generation, count: summaries.slots.length, blob: store.blobs.put(name, summaries.bytes) };
+export function storeRows(store: Store, name: string, { kernel, generation }: Rows): StoredRows {
+  return { generation, size: kernel.handle.size, blob: store.blobs.put(name, kernel.arrays.bytes) };
 }
 
 /** Reads a part of the filter, or gives nothing if that part is damaged. */
@@ -67,7 +60,6 @@ export function unlessDamaged<T>(read: () => T): T | undefined {
 export function checkFilter(store: Store): void {
   const manifest = readManifest(store);
   if (!manifest) return;
-  const { sketch, key, graph, summaries, tail } = manifest;
-  for (const blob of [sketch.basis, key.basis, graph.blob, summaries.blob, tail?.blob])
-    if (blob) store.blobs.read(blob);
+  const { sketch, key, graph, tail } = manifest;
+  for (const blob of [sketch.basis, key.basis, graph.blob, tail?.blob]) if (blob) store.blobs.read(blob);
 }

@@ -8,12 +8,11 @@ import { holds, slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { calibrate } from './calibrate.js';
 import { Encoder } from './encoder.js';
-import type { Filter } from './filter.js';
 import { buildGraph, CODE_BYTES } from './graph.js';
-import { FILTER_REVISION, manifests, storeSummaries, type StoredProjection } from './manifest.js';
+import { FILTER_REVISION, manifests, storeRows, type StoredProjection } from './manifest.js';
 import type { Projection } from './projection.js';
-import { Summaries } from './summaries.js';
-import { fitGroups, Summariser, SUMMARY_SIZE } from './summariser.js';
+import { fitGrouping } from './groups.js';
+import { Summariser } from './summariser.js';
 
 /** The codes are fitted to a quarter of the shapes, within these limits. */
 const SAMPLE = { least: 256, most: 2048 };
@@ -29,12 +28,10 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
   const sampleSize = Math.min(SAMPLE.most, Math.max(SAMPLE.least, slots.length >> 2));
   const sampled = sample(slots, sampleSize, createRandom(1)).map((slot) => store.signature(slot).words);
   const codebook = Encoder.fit(layout, matching.localWeight, sampled);
-  const groups = fitGroups(layout, sampled);
+  const grouping = fitGrouping(layout, sampled);
   const encoder = Encoder.of(layout, codebook);
-  const summariser = new Summariser(layout, groups);
+  const summariser = new Summariser(layout, grouping);
 
-  const summaries = new Summaries(slots.length);
-  summaries.slots.set(slots);
   const encodeAll = async (): Promise<Int8Array> => {
     const codes = new Int8Array(slots.length * CODE_BYTES);
     const code = new Int16Array(KEY_SIZE + SKETCH_BYTES);
@@ -43,13 +40,12 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
       const { words } = store.signature(slot);
       encoder.encode(words, code);
       codes.set(code, row * CODE_BYTES);
-      summaries.values.set(summariser.summarise(words), row * SUMMARY_SIZE);
+      summariser.summarise(words, bytesOf(codes), row * CODE_BYTES + code.length);
     });
     return codes;
   };
-  const graph = await buildGraph(slots, await encodeAll(), store.path, job);
-  const filter: Filter = { generation, encoder, graph, summariser, summaries };
-  const tuning = await calibrate(store, filter, matching, job);
+  const graph = { generation, kernel: await buildGraph(slots, await encodeAll(), store.path, job) };
+  const tuning = await calibrate(store, { encoder, summariser, graph }, matching, job);
 
   const storeProjection = (name: string, { basis, offsets, scale }: Projection): StoredProjection => ({
     basis: store.blobs.put(name, bytesOf(basis)),
@@ -62,9 +58,8 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
       revision: FILTER_REVISION,
       sketch: storeProjection('sketch basis', codebook.sketch),
       key: storeProjection('key basis', codebook.key),
-      groups,
-      graph: { size: graph.handle.size, blob: store.blobs.put('graph', graph.arrays.bytes) },
-      summaries: storeSummaries(store, 'list of summaries', summaries, generation),
+      grouping,
+      graph: storeRows(store, 'graph', graph),
       tuning,
     });
     writer.touch();

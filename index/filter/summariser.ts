@@ -1,75 +1,61 @@
-// A summary is the global block summed in 64 groups. Since |sum of differences| <= sum of |differences|, the L1
-// of two summaries is a lower bound of the global term, whatever the groups are. It is tight when the values of a
-// group rise and fall together, so the groups are fitted to the collection.
-import { CodesKernel, multiply } from '../../engine/kernels/codes.js';
+// A summary is the global block summed in 256 groups, one byte each. Since |sum of differences| is at most the sum
+// of |differences|, and clamping only draws values together, two summaries give a lower bound of the global
+// term, whatever the groups are.
+import { CodesKernel } from '../../engine/kernels/codes.js';
+import { STEP_RUN, SUMMARY_SIZE, type GraphKernel } from '../../engine/kernels/graph.js';
 import type { Layout } from '../../engine/layout.js';
 import { FULL_SCALE } from '../../engine/signature.js';
 import { SortedWords, totalWeight, wordShares } from './features.js';
-import { addTo, centred, dot, normalise, rowOf, transpose, zeros } from './matrix.js';
 
-export const SUMMARY_SIZE = 64;
-/** Each value is rounded down, which can add almost 1 to its difference. */
-const ROUNDING = SUMMARY_SIZE + 1;
-const ROUNDS = 6;
+/** Steps are whole numbers of sixteenths. */
+export const STEP_FRACTIONS = 16;
 
-/** Gives each word of the global block a group, by spherical k-means on how it varies over the sample. */
-export function fitGroups(layout: Layout, sample: Uint16Array[]): number[] {
-  const { globalWords } = layout;
-  const sorted = new SortedWords(new CodesKernel(SortedWords.bytesFor(layout)), layout);
-  const shares = wordShares(layout.global, globalWords);
-  const items = sample.map((signature) => {
-    const words = sorted.load(signature);
-    const item = new Float32Array(globalWords);
-    for (let i = 0; i < globalWords; i++) item[i] = shares[i] * words[i];
-    return item;
-  });
-  const byShape = centred(items, globalWords).sample;
-  const byWord = transpose(byShape);
-  const variances = Array.from(shares, (_, word) => dot(rowOf(byWord, word), rowOf(byWord, word)));
-  const liveliest = [...variances.keys()].sort((a, b) => variances[b] - variances[a]);
-
-  // Each group starts from one word, spread over the livelier three quarters.
-  const groups = new Array<number>(globalWords).fill(-1);
-  for (let group = 0; group < SUMMARY_SIZE; group++) {
-    groups[liveliest[Math.floor((0.75 * globalWords * group) / SUMMARY_SIZE)]] = group;
-  }
-  for (let round = 0; round < ROUNDS; round++) {
-    const centres = zeros(SUMMARY_SIZE, byWord.columns);
-    groups.forEach((group, word) => group >= 0 && addTo(rowOf(centres, group), rowOf(byWord, word), 1));
-    for (let group = 0; group < SUMMARY_SIZE; group++) normalise(rowOf(centres, group));
-    const fits = transpose(multiply(centres, byShape));
-    for (let word = 0; word < globalWords; word++) {
-      groups[word] = rowOf(fits, word).reduce((best, fit, group, row) => (fit > row[best] ? group : best), 0);
-    }
-  }
-  return groups;
+export interface Grouping {
+  /** The group of each word of the global block. */
+  groups: number[];
+  /** The sum that a byte of 0 stands for, in each group. */
+  floors: number[];
+  /** What one more in a byte stands for, in each run of 16 groups. */
+  steps: number[];
 }
 
 export class Summariser {
+  /** The distance that 1 in the kernel's bounds stands for, less a margin for rounding. */
+  readonly unit: number;
+
   private readonly sorted: SortedWords;
-  private readonly shares: Float64Array;
   private readonly groups: Uint8Array;
-  private readonly unit: number;
+  private readonly steps: Int16Array;
+  /** In steps: what each word adds to its group, and each group's sum before any is added. */
+  private readonly factors: Float64Array;
+  private readonly starts: Float64Array;
   private readonly sums: Float64Array = new Float64Array(SUMMARY_SIZE);
 
-  constructor(layout: Layout, groups: number[]) {
+  constructor(layout: Layout, { groups, floors, steps }: Grouping) {
+    const inSteps = (value: number, group: number): number =>
+      (value * STEP_FRACTIONS) / steps[Math.floor(group / STEP_RUN)];
+    this.unit = ((1 - 1e-6) * totalWeight(layout.global)) / (FULL_SCALE * STEP_FRACTIONS);
     this.sorted = new SortedWords(new CodesKernel(SortedWords.bytesFor(layout)), layout);
-    this.shares = wordShares(layout.global, layout.globalWords);
     this.groups = Uint8Array.from(groups);
-    this.unit = totalWeight(layout.global) / FULL_SCALE;
+    this.steps = Int16Array.from(steps);
+    this.factors = wordShares(layout.global, layout.globalWords).map((share, word) =>
+      inSteps(share, groups[word]),
+    );
+    this.starts = Float64Array.from(floors, (floor, group) => -inSteps(floor, group));
   }
 
-  /** A signature's summary, before rounding down. It sums to at most 65,535, and lasts until the next call. */
-  summarise(signature: Uint16Array): Float64Array {
-    const { sums, shares, groups } = this;
+  /** Writes a signature's summary to `out`, from place `at`. */
+  summarise(signature: Uint16Array, out: Uint8Array, at: number): void {
+    const { sums, factors, groups } = this;
     const words = this.sorted.load(signature);
-    sums.fill(0);
-    for (let i = 0; i < groups.length; i++) sums[groups[i]] += shares[i] * words[i];
-    return sums;
+    sums.set(this.starts);
+    for (let i = 0; i < groups.length; i++) sums[groups[i]] += factors[i] * words[i];
+    for (let i = 0; i < SUMMARY_SIZE; i++) out[at + i] = sums[i] < 0 ? 0 : sums[i] > 255 ? 255 : sums[i];
   }
 
-  /** The greatest L1 between the summaries of two signatures whose global term is at most `distance`. */
-  widestL1(distance: number): number {
-    return distance / this.unit + ROUNDING;
+  /** Makes a signature the one that the rows' summaries are held against. */
+  setQuery(signature: Uint16Array, { query }: GraphKernel): void {
+    this.summarise(signature, query.summary, 0);
+    query.steps.set(this.steps);
   }
 }

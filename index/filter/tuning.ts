@@ -10,7 +10,7 @@ const DEVIATIONS = 2.5;
 /** Misses come in bunches, which about doubles the variance of their count. */
 const BUNCHING = 2;
 /** The share of the misses that the walk may cause. The rest goes to the estimate. */
-const WALK_SHARE = 0.7;
+const WALK_SHARE = 0.55;
 
 /** What the true neighbours of some sample queries needed in order to be found. */
 export interface Trial {
@@ -24,7 +24,7 @@ export interface Trial {
 export interface Tuning {
   /** It holds for this matching alone. */
   matching: Matching;
-  /** Turns the sketches' estimate of the local term into distance. */
+  /** Turns the sketches' estimate of the local term into the units of the summaries' bound. */
   slope: number;
   /** Shapes of the collection, each with its own node hidden. */
   members: Trial;
@@ -32,12 +32,12 @@ export interface Tuning {
   wide: Trial;
   /** Blends of two shapes. They stand for queries with no near relative, whose neighbours are harder to tell apart. */
   strangers: Trial;
-  /** The greatest remoteness of a sampled member. A query beyond it is a stranger. */
+  /** The remoteness up to which `members` holds. A query beyond it is a stranger. */
   familiar: number;
 }
 
 export interface Effort {
-  /** Candidates are the keys within this ratio of the k-th nearest key. */
+  /** How far past the k-th nearest key the walk goes. */
   reach: number;
   /** Of those, the estimates within this ratio of the k-th least estimate are refined. */
   slack: number;
@@ -57,12 +57,12 @@ const needAfter = (needs: number[], misses: number): number =>
 
 /** The effort that gives `recall` in every one of the trials, or nothing if one is too small to tell. */
 export function effortFor(trials: Trial[], recall: number): Effort | undefined {
-  const effort: Effort = { reach: 1, slack: 1 };
+  const effort: Effort = { reach: 0, slack: 1 };
   for (const { count, reaches, slacks } of trials) {
     const misses = allowedMisses((1 - recall) * count);
     if (misses < 1) return undefined;
     effort.reach = Math.max(effort.reach, needAfter(reaches, WALK_SHARE * misses));
     effort.slack = Math.max(effort.slack, needAfter(slacks, (1 - WALK_SHARE) * misses));
   }
-  return effort;
+  return Number.isFinite(effort.reach) ? effort : undefined;
 }

@@ -1,12 +1,12 @@
 // Decides how much of the filter a change to the collection is worth.
+import { GraphKernel, SUMMARY_SIZE } from '../../engine/kernels/graph.js';
 import { layoutOf } from '../../engine/layout.js';
 import type { JobOptions } from '../progress.js';
 import type { Searcher } from '../search/searcher.js';
 import { slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
-import { manifests, readManifest, storeSummaries, unlessDamaged, type Manifest } from './manifest.js';
-import { Summaries } from './summaries.js';
-import { Summariser, SUMMARY_SIZE } from './summariser.js';
+import { manifests, readManifest, storeRows, unlessDamaged, type Manifest } from './manifest.js';
+import { Summariser } from './summariser.js';
 import { sameMatching } from './tuning.js';
 
 export interface UpdateOptions extends JobOptions {
@@ -22,12 +22,12 @@ const MOST_GONE = 1 / 8;
 /** So many shapes may wait for their summaries, so that most small adds write nothing here. */
 const MOST_FRESH = 32;
 
-function isOutgrown(store: Store, { summaries, tuning }: Manifest): boolean {
-  const added = slotsWhere(store.stamps, (stamp) => stamp > summaries.generation).length;
-  const gone = summaries.count - (store.state.count - added);
+function isOutgrown(store: Store, { graph, tuning }: Manifest): boolean {
+  const added = slotsWhere(store.stamps, (stamp) => stamp > graph.generation).length;
+  const gone = graph.size.rows - (store.state.count - added);
   return (
-    added > Math.max(LEAST_FILTERED, MOST_ADDED * summaries.count) ||
-    gone > MOST_GONE * summaries.count ||
+    added > Math.max(LEAST_FILTERED, MOST_ADDED * graph.size.rows) ||
+    gone > MOST_GONE * graph.size.rows ||
     !sameMatching(tuning.matching, store.state.defaults)
   );
 }
@@ -36,17 +36,15 @@ function summariseTail(store: Store): void {
   store.write((writer) => {
     const manifest = readManifest(store);
     if (!manifest) return;
-    const slots = slotsWhere(store.stamps, (stamp) => stamp > manifest.summaries.generation);
-    const summariser = new Summariser(layoutOf(store.profile), manifest.groups);
-    const tail = new Summaries(slots.length);
-    tail.slots.set(slots);
+    const slots = slotsWhere(store.stamps, (stamp) => stamp > manifest.graph.generation);
+    const summariser = new Summariser(layoutOf(store.profile), manifest.grouping);
+    const kernel = GraphKernel.create({ rows: slots.length, levels: [0] });
+    kernel.arrays.slots.set(slots);
     slots.forEach((slot, row) =>
-      tail.values.set(summariser.summarise(store.signature(slot).words), row * SUMMARY_SIZE),
+      summariser.summarise(store.signature(slot).words, kernel.arrays.summaries, row * SUMMARY_SIZE),
     );
-    manifests(store).set('', {
-      ...manifest,
-      tail: storeSummaries(store, 'tail', tail, store.state.generation),
-    });
+    const tail = storeRows(store, 'tail', { kernel, generation: store.state.generation });
+    manifests(store).set('', { ...manifest, tail });
     writer.touch();
   });
 }
@@ -75,7 +73,7 @@ export async function updateFilter(
     const { rebuildFilter } = await import('./rebuild.js');
     await rebuildFilter(store, options);
   } else {
-    const { generation } = manifest.tail ?? manifest.summaries;
+    const { generation } = manifest.tail ?? manifest.graph;
     if (slotsWhere(store.stamps, (stamp) => stamp > generation).length > MOST_FRESH) summariseTail(store);
   }
 }

@@ -1,5 +1,5 @@
 import type { Measures } from '../../engine/shape.js';
-import type { Signature } from '../../engine/signature.js';
+import { checkSums, type Signature } from '../../engine/signature.js';
 import { checkMetadata } from '../metadata/set-metadata.js';
 import type { JobOptions } from '../progress.js';
 import { checkObject } from '../query/arguments.js';
@@ -92,6 +92,7 @@ export async function addShapes(
       };
       if ('signature' in input)
         given = checkQuery(profile, { signature: input.signature, measures: input.measures }) as Given;
+      if (given) checkSums(profile, given.signature);
     } catch (error) {
       return skip(failureOf(error, ''));
     }

@@ -1,8 +1,7 @@
 // All that lies between a checked query and the searcher, and between its neighbours and results.
 import { OctomatchError } from '../../engine/errors.js';
 import { bytesOf } from '../../engine/kernels/kernel.js';
-import { layoutOf } from '../../engine/layout.js';
-import type { Matching, Profile } from '../../engine/profile.js';
+import type { Matching } from '../../engine/profile.js';
 import type { Measures } from '../../engine/shape.js';
 import type { Signature } from '../../engine/signature.js';
 import type { Neighbour } from '../search/request.js';
@@ -22,22 +21,6 @@ import type { Subject } from './subject.js';
 import type { SearchResult } from './types.js';
 
 /** A signature, and the bytes of its two parts. */
-interface Scratch {
-  signature: Signature;
-  global: Uint8Array;
-  fragments: Uint8Array;
-}
-
-function scratchFor(profile: Profile): Scratch {
-  const { recipe, words: length, globalWords } = layoutOf(profile);
-  const words = new Uint16Array(length);
-  return {
-    signature: { recipe, words },
-    global: bytesOf(words.subarray(0, globalWords)),
-    fragments: bytesOf(words.subarray(globalWords)),
-  };
-}
-
 /** Searches the commit that the store was last refreshed to. */
 export class Finder {
   private readonly store: Store;
@@ -45,7 +28,7 @@ export class Finder {
   private readonly masks: () => Masks;
   private readonly closeness: () => Closeness;
   private readonly reranker: () => Reranker;
-  private scratch: Scratch | undefined;
+  private scratch: Signature | undefined;
   private folder: CopyFolder | undefined;
 
   constructor(store: Store, searcher: Searcher) {
@@ -105,10 +88,8 @@ export class Finder {
 
   /** Valid until the next call. Allocating a signature would cost several times as much as reading one. */
   private storedSignature(slot: number): Signature {
-    const { signature, global, fragments } = (this.scratch ??= scratchFor(this.store.profile));
-    this.store.readPart('globals', slot, global);
-    this.store.readPart('fragments', slot, fragments);
-    return signature;
+    if (this.scratch) this.store.readSignature(slot, bytesOf(this.scratch.words));
+    return (this.scratch ??= this.store.signature(slot));
   }
 
   private slotOf(id: string): number {

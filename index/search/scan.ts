@@ -1,25 +1,43 @@
-import type { Summaries } from '../filter/summaries.js';
+import type { Rows } from '../filter/filter.js';
 import type { Summariser } from '../filter/summariser.js';
 import { holds } from '../store/stamps.js';
 import type { Refiner } from './refiner.js';
 
-/** Summaries, and what tells which of their rows still hold. */
-export interface Scan {
-  summariser: Summariser;
-  summaries: Summaries;
-  generation: number;
-  stamps: Uint32Array;
-}
+/** Rows are ordered by their bound less its lowest bits, in one counting pass. No bound reaches 2^21. */
+const COARSE_BITS = 13;
+const BUCKETS = 256;
 
-/** Offers every shape that its summary's lower bound does not rule out. Nothing that could win is skipped. */
+const starts = new Uint32Array(BUCKETS + 1);
+
+/**
+ * Offers every shape that its summary's lower bound does not rule out, roughly nearest first, so that the limit
+ * falls early. Nothing that could win is skipped.
+ */
 export function scan(
-  { summariser, summaries, generation, stamps }: Scan,
-  words: Uint16Array,
+  { kernel, generation }: Rows,
+  summariser: Summariser,
+  stamps: Uint32Array,
   refiner: Refiner,
 ): void {
-  summaries.scan(
-    summariser.summarise(words),
-    () => summariser.widestL1(refiner.nearest.limit),
-    (slot) => holds(stamps[slot], generation) && refiner.offer(slot),
-  );
+  const { bounds, found: order, arrays } = kernel;
+  const { nearest, request } = refiner;
+  summariser.setQuery(request.signature.words, kernel);
+  kernel.boundAll();
+
+  let limit = nearest.limit / summariser.unit;
+  starts.fill(0);
+  for (let row = 0; row < bounds.length; row++)
+    if (bounds[row] <= limit) starts[(bounds[row] >> COARSE_BITS) + 1]++;
+  for (let bucket = 0; bucket < BUCKETS; bucket++) starts[bucket + 1] += starts[bucket];
+  for (let row = 0; row < bounds.length; row++)
+    if (bounds[row] <= limit) order[starts[bounds[row] >> COARSE_BITS]++] = row;
+
+  for (let bucket = 0, at = 0; bucket < BUCKETS && bucket << COARSE_BITS <= limit; bucket++) {
+    for (; at < starts[bucket]; at++) {
+      const slot = arrays.slots[order[at]];
+      if (bounds[order[at]] > limit || !holds(stamps[slot], generation)) continue;
+      refiner.offer(slot);
+      limit = nearest.limit / summariser.unit;
+    }
+  }
 }

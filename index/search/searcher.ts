@@ -1,6 +1,6 @@
 import { GraphKernel, type GraphHandle } from '../../engine/kernels/graph.js';
-import { StoredFilter } from '../filter/filter.js';
-import { readManifest, unlessDamaged } from '../filter/manifest.js';
+import { sameRows, StoredFilter } from '../filter/filter.js';
+import { readManifest, unlessDamaged, type StoredRows } from '../filter/manifest.js';
 import { effortFor, LEAST_K, MOST_K, sameMatching } from '../filter/tuning.js';
 import { slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
@@ -16,7 +16,7 @@ const LEAST_ADMITTED_SHARE = 0.2;
 const FEW_ADMITTED = 256;
 
 export interface SharedGraph {
-  generation: number;
+  stored: StoredRows;
   handle: GraphHandle;
 }
 
@@ -54,7 +54,7 @@ export class Searcher {
     const few = admitted !== undefined && admitted.length <= FEW_ADMITTED;
     if (this.filter && !few) this.searchFilter(this.filter, request, admitted?.length);
     for (const slot of few ? admitted : this.fresh) refiner.offer(slot);
-    trace.finish(refiner);
+    trace.finish(refiner.read);
     return refiner.nearest.neighbours;
   }
 
@@ -62,15 +62,15 @@ export class Searcher {
   shareGraph(thread: number): SharedGraph | undefined {
     this.follow();
     const graph = unlessDamaged(() => this.filter?.graph);
-    return graph && { generation: this.filter!.generation, handle: { ...graph.handle, room: thread } };
+    return graph && { stored: this.filter!.manifest.graph, handle: { ...graph.kernel.handle, room: thread } };
   }
 
   /** Walks another thread's graph from now on, if it is still the stored one. */
   adoptGraph(shared: SharedGraph | undefined): void {
     this.store.refresh();
     this.follow();
-    if (shared && this.filter?.generation === shared.generation)
-      this.filter.graph = new GraphKernel(shared.handle);
+    if (!shared || !this.filter || !sameRows(shared.stored, this.filter.manifest.graph)) return;
+    this.filter.graph = { generation: shared.stored.generation, kernel: new GraphKernel(shared.handle) };
   }
 
   /** Catches up with the store's generation. */
@@ -82,7 +82,7 @@ export class Searcher {
       this.filter = manifest && new StoredFilter(this.store, manifest);
       this.candidates = undefined;
     }
-    const summarised = this.filter?.tailGeneration ?? 0;
+    const summarised = (manifest?.tail ?? manifest?.graph)?.generation ?? 0;
     this.fresh = slotsWhere(stamps, (stamp) => stamp > summarised);
     this.admitted = undefined;
     return (this.stamps = stamps);
@@ -104,14 +104,9 @@ export class Searcher {
   private searchFilter(filter: StoredFilter, request: Request, admitted: number | undefined): void {
     const { refiner } = this;
     const { stamps } = this.store;
-    const { words } = request.signature;
     const done = unlessDamaged(() => {
-      if (!this.walk(filter, request, admitted)) {
-        const { summariser, summaries, generation } = filter;
-        scan({ summariser, summaries, generation, stamps }, words, refiner);
-      }
-      const { tail: summaries, tailGeneration: generation } = filter;
-      if (summaries) scan({ summariser: filter.summariser, summaries, generation, stamps }, words, refiner);
+      if (!this.walk(filter, request, admitted)) scan(filter.graph, filter.summariser, stamps, refiner);
+      if (filter.tail) scan(filter.tail, filter.summariser, stamps, refiner);
       return true;
     });
     if (done) return;
@@ -123,7 +118,7 @@ export class Searcher {
   /** Searches the graph, unless the calibration cannot vouch for the result or a scan would be quicker. */
   private walk(filter: StoredFilter, request: Request, admitted: number | undefined): boolean {
     const { refiner, trace, store } = this;
-    const { tuning } = filter;
+    const { tuning } = filter.manifest;
     const { matching, recall, self } = request;
     const k = Math.max(request.k, LEAST_K);
     if (k > MOST_K || !sameMatching(matching, tuning.matching)) return false;
@@ -143,10 +138,11 @@ export class Searcher {
     }
     trace.lap('filter');
     if (!found || !effort) return false;
-    candidates.measure(refiner, matching.parts);
+    candidates.measure(matching.parts);
     trace.lap('rank');
     candidates.refine(refiner, k, tuning.slope, effort.slack);
     trace.lap('refine');
+    trace.candidates = candidates.count;
     return (trace.usedGraph = true);
   }
 }

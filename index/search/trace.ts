@@ -5,14 +5,16 @@ export type Stage = (typeof STAGES)[number];
 export class Trace {
   readonly ms: Record<Stage, number> = { key: 0, filter: 0, rank: 0, refine: 0, scan: 0 };
   usedGraph: boolean = false;
-  globalsRead: number = 0;
-  fragmentsRead: number = 0;
+  /** How many shapes the walk found, and how many were measured exactly. */
+  candidates: number = 0;
+  refined: number = 0;
   private since: number = 0;
 
   start(): void {
     const { ms } = this;
     ms.key = ms.filter = ms.rank = ms.refine = 0;
     this.usedGraph = false;
+    this.candidates = 0;
     this.since = performance.now();
   }
 
@@ -23,9 +25,8 @@ export class Trace {
     this.since = now;
   }
 
-  finish(reads: { globalsRead: number; fragmentsRead: number }): void {
+  finish(refined: number): void {
     this.lap('scan');
-    this.globalsRead = reads.globalsRead;
-    this.fragmentsRead = reads.fragmentsRead;
+    this.refined = refined;
   }
 }

@@ -25,9 +25,7 @@ export interface Environment {
   /** @internal */
   entries: Database<Uint8Array, number>;
   /** @internal */
-  globals: Database<Uint8Array, number>;
-  /** @internal */
-  fragments: Database<Uint8Array, number>;
+  signatures: Database<Uint8Array, number>;
   /** @internal For each slot, the generation that wrote its signature, in chunks. */
   stamps: Database<Uint8Array, number>;
   /** @internal Slots that a removal left, to be used again. */
@@ -39,8 +37,7 @@ const KEY_ENCODINGS = {
   blobs: 'binary',
   ids: 'binary',
   entries: 'uint32',
-  globals: 'uint32',
-  fragments: 'uint32',
+  signatures: 'uint32',
   stamps: 'uint32',
   free: 'uint32',
 } as const;

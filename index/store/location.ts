@@ -10,7 +10,7 @@ export const LOCK_FILE = 'lock.mdb';
 export const DRAFT = /^draft-[\da-f-]{36}$/;
 
 /** Every format version has these databases, and so they tell an index from another program's LMDB. */
-const HALLMARKS = ['records', 'fragments'];
+const HALLMARKS = ['records', 'signatures'];
 /** What the system puts in a folder that its owner would call empty. */
 const CLUTTER = ['lost+found', '.DS_Store', 'Thumbs.db', 'desktop.ini'];
 

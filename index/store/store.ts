@@ -13,8 +13,6 @@ import { readStamps } from './stamps.js';
 import { Table } from './table.js';
 import { Writer } from './writer.js';
 
-type Part = 'globals' | 'fragments';
-
 export interface State {
   /** Rises with each commit that changes what a search can return. */
   generation: number;
@@ -38,7 +36,7 @@ export class Store {
 
   private opened: Environment | undefined;
   private readonly states: Table<State>;
-  private readonly views: Partial<Record<Part, { stored: Uint8Array; view: Uint8Array }>> = {};
+  private lastRead: { stored: Uint8Array; view: Uint8Array } | undefined;
   private knownStamps: Uint32Array | undefined;
 
   constructor(path: string, access: Access) {
@@ -100,23 +98,20 @@ export class Store {
     return this.environment.entries.getRange().map(({ key, value }) => [key, decodeEntry(value)]);
   }
 
-  /** Copies one part of a signature into `target`, which has its exact size. */
-  readPart(part: Part, slot: number, target: Uint8Array): void {
-    const stored = this.environment[part].getBinaryFast(slot);
+  /** Copies a signature's bytes into `target`, which has their exact size. */
+  readSignature(slot: number, target: Uint8Array): void {
+    const stored = this.environment.signatures.getBinaryFast(slot);
     if (stored?.length !== target.length)
       throw damaged(`the signature in slot ${slot} is missing or cut short`);
     // lmdb hands out the same buffer each time, and a view of it costs as much to make as a small copy.
-    const known = this.views[part];
-    target.set(
-      known?.stored === stored ? known.view : (this.views[part] = { stored, view: viewOf(stored) }).view,
-    );
+    if (this.lastRead?.stored !== stored) this.lastRead = { stored, view: viewOf(stored) };
+    target.set(this.lastRead.view);
   }
 
   signature(slot: number): Signature {
     const layout = layoutOf(this.profile);
     const words = new Uint16Array(layout.words);
-    this.readPart('globals', slot, bytesOf(words.subarray(0, layout.globalWords)));
-    this.readPart('fragments', slot, bytesOf(words.subarray(layout.globalWords)));
+    this.readSignature(slot, bytesOf(words));
     return { recipe: layout.recipe, words };
   }
 

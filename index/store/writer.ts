@@ -1,6 +1,5 @@
 import { crc32 } from 'node:zlib';
 import { bytesOf } from '../../engine/kernels/kernel.js';
-import { layoutOf } from '../../engine/layout.js';
 import type { Matching } from '../../engine/profile.js';
 import { checkSignature, type Signature } from '../../engine/signature.js';
 import { checkId, encodeEntry, type Entry } from './entry.js';
@@ -30,10 +29,8 @@ export class Writer {
     const known = this.store.slotOf(checkId(entry.id));
     const slot = known ?? this.takeSlot(entry.id);
     const bytes = bytesOf(signature.words);
-    const globalBytes = 2 * layoutOf(profile).globalWords;
     environment.entries.putSync(slot, encodeEntry({ ...entry, checksum: crc32(bytes) }));
-    environment.globals.putSync(slot, bytes.subarray(0, globalBytes));
-    environment.fragments.putSync(slot, bytes.subarray(globalBytes));
+    environment.signatures.putSync(slot, bytes);
     this.stamps.set(slot, this.touch());
     return known !== undefined;
   }
@@ -58,11 +55,11 @@ export class Writer {
 
   /** Returns whether the shape was there. */
   remove(id: string): boolean {
-    const { ids, entries, globals, fragments, free } = this.store.environment;
+    const { ids, entries, signatures, free } = this.store.environment;
     const slot = this.store.slotOf(id);
     if (slot === undefined) return false;
     ids.removeSync(keyOf(id));
-    for (const database of [entries, globals, fragments]) database.removeSync(slot);
+    for (const database of [entries, signatures]) database.removeSync(slot);
     free.putSync(slot, NOTHING);
     this.stamps.set(slot, 0);
     this.state.count--;

@@ -58,7 +58,7 @@ function readEntry(store: Store, slot: number): StoredEntry | undefined {
 function auditShapes(store: Store, audit: Audit, { onProgress }: JobOptions): void {
   const keys = readIds(store);
   const slots = new Set<number>();
-  for (const name of ['entries', 'globals', 'fragments'] as const)
+  for (const name of ['entries', 'signatures'] as const)
     for (const slot of keysOf<number>(store, name)) slots.add(slot);
 
   let done = 0;

@@ -51,9 +51,9 @@ function checkCoverage(store: Store): void {
     if (slots.some((slot) => slot >= stamps.length) || stamps.some(isWrong))
       throw damaged(`the ${name} disagrees with the shapes`);
   };
-  covers('graph', filter.graph.arrays.slots, 0, filter.generation);
-  covers('list of summaries', filter.summaries.slots, 0, filter.generation);
-  if (filter.tail) covers('tail', filter.tail.slots, filter.generation, filter.tailGeneration);
+  const { graph, tail } = filter;
+  covers('graph', graph.kernel.arrays.slots, 0, graph.generation);
+  if (tail) covers('tail', tail.kernel.arrays.slots, graph.generation, tail.generation);
 }
 
 export async function inspect(path: string, job: JobOptions): Promise<Findings> {

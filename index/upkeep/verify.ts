@@ -11,9 +11,8 @@ import type { Problem, VerifyOptions, VerifyReport } from './types.js';
 function removeDamage(store: Store): void {
   store.write((writer) => {
     const { shapes, brokenSlots, brokenRecords } = auditStore(store);
-    const { entries, globals, fragments, records, blobs } = store.environment;
-    for (const slot of brokenSlots)
-      for (const database of [entries, globals, fragments]) database.removeSync(slot);
+    const { entries, signatures, records, blobs } = store.environment;
+    for (const slot of brokenSlots) for (const database of [entries, signatures]) database.removeSync(slot);
     for (const key of brokenRecords) records.removeSync(key);
     writer.relist(shapes);
     manifests(store).delete('');

@@ -1,5 +1,5 @@
-// Turns a signature into the short codes that the filter holds, and scans summaries.
-import { addMin, sumFloats, sumLanes, sumVectors, VECTOR } from './distance/lanes';
+// Turns a signature into the short codes that the filter holds, and has the matrix steps that fit them.
+import { sumFloats, VECTOR } from './distance/lanes';
 
 export { multiply } from './surface/matrix';
 
@@ -56,21 +56,6 @@ export function project(values: usize, length: usize, basis: usize, count: usize
     v128.store(out, s1, 16);
     v128.store(out, s2, 32);
     v128.store(out, s3, 48);
-  }
-}
-
-/** The L1 from `query` to each of `count` rows of `bytes` bytes, as u32. Each sums to at most 65,535. */
-export function scanL1(query: usize, rows: usize, count: usize, bytes: usize, out: usize): void {
-  const querySum = sumVectors(query, bytes);
-  for (const last = out + 4 * count; out < last; out += 4, rows += bytes) {
-    let sum = i16x8.splat(0);
-    let shared = sum;
-    for (let at: usize = 0; at < bytes; at += VECTOR) {
-      const values = v128.load(rows + at);
-      sum = i16x8.add(sum, values);
-      shared = addMin(shared, values, v128.load(query + at));
-    }
-    store<i32>(out, sumLanes(i16x8.sub(sum, shared)) + sumLanes(i16x8.sub(querySum, shared)));
   }
 }
 

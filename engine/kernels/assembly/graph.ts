@@ -3,10 +3,12 @@
 // Walks an HNSW graph (Malkov and Yashunin 2018) over 8-bit keys. Threads share the memory, so this module
 // has no static data: all that it writes lies in the room that `attach` gives to one instance.
 //
-// The walk has no fixed beam. It goes on until the nearest node not yet expanded lies farther than `reach`
-// times the k-th nearest, so it widens by itself where many nodes are about equally near.
+// The walk has no fixed beam. After n nodes, it stops at the first whose key lies farther than
+// 1 + reach * sqrt(k / n) times the k-th nearest. So it widens by itself where many nodes are about equally near,
+// but less and less, since each of a crowd is less likely to be a true neighbour.
 import { pop, push } from './graph/heap';
 import { sketchLocal } from './graph/sketch';
+import { SUMMARY, summaryBound } from './graph/summary';
 
 const KEY: usize = 128;
 const SKETCH: usize = 128;
@@ -15,14 +17,21 @@ const NONE: u32 = 0xffffffff;
 /** The squared L2 that rounding alone puts between two keys: 1/6 a value, doubled for safety. */
 const ROUNDING: f64 = 43;
 
-let keys: usize, sketches: usize, twins: usize, nodes: usize;
-let query: usize, open: usize, seen: usize, heap: usize, expanded: usize, best: usize, fresh: usize;
+let keys: usize, sketches: usize, summaries: usize, twins: usize, nodes: usize;
+let query: usize, open: usize, seen: usize, heap: usize, best: usize, fresh: usize;
 /** Takes the loads that only bring memory into the cache, so that the compiler keeps them. */
 export let touched: u32 = 0;
 
-export function attachGraph(keysAt: usize, sketchesAt: usize, twinsAt: usize, nodeCount: usize): void {
+export function attachGraph(
+  keysAt: usize,
+  sketchesAt: usize,
+  summariesAt: usize,
+  twinsAt: usize,
+  nodeCount: usize,
+): void {
   keys = keysAt;
   sketches = sketchesAt;
+  summaries = summariesAt;
   twins = twinsAt;
   nodes = nodeCount;
 }
@@ -32,7 +41,6 @@ export function attachRoom(
   openAt: usize,
   seenAt: usize,
   heapAt: usize,
-  expandedAt: usize,
   bestAt: usize,
   freshAt: usize,
 ): void {
@@ -40,7 +48,6 @@ export function attachRoom(
   open = openAt;
   seen = seenAt;
   heap = heapAt;
-  expanded = expandedAt;
   best = bestAt;
   fresh = freshAt;
 }
@@ -122,10 +129,14 @@ function rank(distance: u32, k: usize): void {
   store<u32>(at, distance);
 }
 
+function radiusOf(kth: u32, k: usize, passed: usize, reach: f64): u32 {
+  const ratio = 1 + reach * sqrt(<f64>k / <f64>max(k, passed));
+  return <u32>min<f64>(NONE, ratio * ratio * <f64>kth + ROUNDING);
+}
+
 /**
- * Writes the open rows whose keys lie within `reach` times the k-th nearest open node's, and gives their
- * number. Gives -1 if that takes more than `budget` expansions, or if fewer than k open nodes can be reached.
- * The walk avoids node `hidden`.
+ * Writes the open rows of the nodes that it expands, and gives their number. Gives -1 if it would take more than
+ * `budget` expansions, or if fewer than k open nodes can be reached. The walk avoids node `hidden`.
  */
 export function walk(
   levels: usize,
@@ -146,6 +157,8 @@ export function walk(
   let radius = NONE;
   let waiting: usize = 0;
   let count: usize = 0;
+  let passed: usize = 0;
+  let found = 0;
   for (let end = fresh + 4; ;) {
     for (let at = fresh; at < end; at += 4) {
       const node = load<u32>(at);
@@ -155,39 +168,46 @@ export function walk(
       touched = load<u32>(links + node * LINKS * 4);
       if (distance >= load<u32>(kth) || !isOpen(node)) continue;
       rank(distance, k);
-      radius = <u32>min<f64>(NONE, reach * reach * (<f64>load<u32>(kth) + ROUNDING));
+      radius = radiusOf(load<u32>(kth), k, passed, reach);
     }
     if (waiting == 0) break;
     const nearest = pop(heap, waiting--);
     if (<u32>(nearest >> 32) > radius) break;
-    if (count == budget) return -1;
-    store<u64>(expanded + 8 * count++, nearest);
-    end = gather(links, <u32>nearest);
-  }
-  if (load<u32>(kth) == NONE) return -1;
-
-  let found = 0;
-  for (let at = expanded; at < expanded + 8 * count; at += 8) {
-    if (load<u32>(at, 4) > radius) continue;
-    for (let row = load<u32>(at); row != NONE; row = load<u32>(twins + 4 * row)) {
+    if (count++ == budget) return -1;
+    const before = found;
+    for (let row = <u32>nearest; row != NONE; row = load<u32>(twins + 4 * row)) {
       if (load<u8>(open + row) != 0) store<u32>(out + 4 * found++, row);
     }
+    if (found > before) radius = radiusOf(load<u32>(kth), k, ++passed, reach);
+    end = gather(links, <u32>nearest);
   }
-  return found;
+  return load<u32>(kth) == NONE ? -1 : found;
 }
 
-/** Writes `sketchLocal` for each of `count` rows, as f32. The query's sketch follows its key. */
-export function estimateLocals(rows: usize, count: usize, parts: i32, out: usize): void {
+// The query's room holds its key and its sketch as i16, and then its summary and the steps.
+const QUERY_SKETCH = 2 * KEY;
+const QUERY_SUMMARY = 2 * (KEY + SKETCH);
+
+/** Writes `summaryBound` (u32) and `sketchLocal` (f32) for each of `count` listed rows. */
+export function estimate(rows: usize, count: usize, parts: i32, bounds: usize, locals: usize): void {
   let sink: u32 = 0;
   for (let i: usize = 0; i < count; i++) {
     const sketch = sketches + load<u32>(rows + 4 * i) * SKETCH;
+    const summary = summaries + load<u32>(rows + 4 * i) * SUMMARY;
     sink += load<u32>(sketch) + load<u32>(sketch, 64);
+    sink += load<u32>(summary) + load<u32>(summary, 64) + load<u32>(summary, 128) + load<u32>(summary, 192);
   }
   touched = sink;
   for (let i: usize = 0; i < count; i++) {
-    store<f32>(
-      out + 4 * i,
-      sketchLocal(query + 2 * KEY, sketches + load<u32>(rows + 4 * i) * SKETCH, parts, fresh),
-    );
+    const row = <usize>load<u32>(rows + 4 * i);
+    store<u32>(bounds + 4 * i, summaryBound(query + QUERY_SUMMARY, summaries + row * SUMMARY));
+    store<f32>(locals + 4 * i, sketchLocal(query + QUERY_SKETCH, sketches + row * SKETCH, parts, fresh));
+  }
+}
+
+/** Writes `summaryBound` for the first `count` rows. */
+export function boundAll(count: usize, bounds: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    store<u32>(bounds + 4 * row, summaryBound(query + QUERY_SUMMARY, summaries + row * SUMMARY));
   }
 }

@@ -30,9 +30,8 @@ const [SHAPE, LISTED] = ['shape', 'list'].map((part) => `${part} ${idOf(1)}`);
 const DAMAGE = {
   'a flipped entry': [({ entries }) => flip(entries, 1), [SHAPE]],
   'an entry that cannot be decoded': [({ entries }) => entries.putSync(1, encodeRecord('x')), [SHAPE]],
-  'a flipped global block': [({ globals }) => flip(globals, 1), [SHAPE]],
-  'a flipped fragment': [({ fragments }) => flip(fragments, 1), [SHAPE]],
-  'a missing signature': [({ fragments }) => fragments.removeSync(1), [SHAPE]],
+  'a flipped signature': [({ signatures }) => flip(signatures, 1), [SHAPE]],
+  'a missing signature': [({ signatures }) => signatures.removeSync(1), [SHAPE]],
   'a flipped id': [({ ids }) => flip(ids, keyOf(idOf(1))), [LISTED]],
   'a missing id': [({ ids }) => ids.removeSync(keyOf(idOf(1))), [LISTED]],
   'an id that leads to another shape': [({ ids }) => ids.putSync(keyOf('other'), encodeRecord(1)), [LISTED]],
@@ -59,7 +58,7 @@ test('damaged shapes stay until a repair, which removes only them', async (t) =>
   store.write(() => {
     for (const name of ['a flipped entry', 'flipped stamps', 'a wrong count', 'a flipped table record'])
       DAMAGE[name][0](store.environment, store);
-    flip(store.environment.fragments, 7);
+    flip(store.environment.signatures, 7);
     flip(store.environment.ids, keyOf(idOf(2)));
   });
   const found = await verifyIndex(index.path);
@@ -94,7 +93,7 @@ test('a graph that lacks a shape is found', async (t) => {
   const index = await indexOfSignatures(t, plainProfile, someSignatures(300));
   const { store } = index;
   putSignatures(index, someSignatures(1), 300);
-  const { generation } = manifests(store).get('').summaries;
+  const { generation } = manifests(store).get('').graph;
   store.write(() => writeStamps(store.environment, new Map([[300, generation]])));
   t.deepEqual(await problemsOf(index.path), [
     { part: 'filter', message: 'the graph disagrees with the shapes' },

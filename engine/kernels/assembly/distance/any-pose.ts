@@ -5,8 +5,8 @@
 // octants gives values that no flip changes, whose L1 is a lower bound for all eight poses of one order.
 // Shapes in their principal axes rarely fit in more than one or two orders, so most are never tried.
 //
-// A shape here is 9 runs of 16 directions: its octants, then their sum. `width` is the bytes of one
-// direction, and `weights` has one f64 for each of its lanes.
+// A shape here is 8 runs of 16 directions, one for each octant, and a shuffled query has their sum as a ninth.
+// `width` is the bytes of one direction, and `weights` has one f64 for each of its lanes.
 import { addMin, VECTOR } from './lanes';
 
 const ORDERS: usize = 6;
@@ -15,13 +15,13 @@ const FACES: usize = 16;
 const BOUNDS = memory.data(6 * 8);
 const FLIPPED = memory.data(8 * 8);
 
-function sumOctants(shape: usize, width: usize): void {
+function sumOctants(shape: usize, width: usize, out: usize): void {
   const run = FACES * width;
   for (let at = shape; at < shape + run; at += VECTOR) {
     let total = v128.load(at);
     for (let octant: usize = 1; octant < OCTANTS; octant++)
       total = i16x8.add(total, v128.load(at + octant * run));
-    v128.store(at + OCTANTS * run, total);
+    v128.store(out + at - shape, total);
   }
 }
 
@@ -33,7 +33,7 @@ export function shuffleQuery(query: usize, shuffles: usize, width: usize, out: u
       for (let at: usize = 0; at < width; at += VECTOR)
         v128.store(to + at, v128.load(query + from * width + at));
     }
-    sumOctants(out, width);
+    sumOctants(out, width, out + OCTANTS * FACES * width);
   }
 }
 
@@ -66,9 +66,8 @@ function addTo(at: usize, value: f64): void {
 }
 
 /** Adds to `BOUNDS` what eight lanes contribute to each order's lower bound. */
-function boundOrders(query: usize, shape: usize, width: usize, weights: usize): void {
+function boundOrders(query: usize, b: usize, width: usize, weights: usize): void {
   const run = FACES * width;
-  const b = shape + OCTANTS * run;
   const sumA = sumFaces(query + OCTANTS * run, width);
   const sumB = sumFaces(b, width);
   for (let order: usize = 0; order < ORDERS; order++) {
@@ -81,10 +80,10 @@ function boundOrders(query: usize, shape: usize, width: usize, weights: usize): 
 }
 
 /** Adds to `FLIPPED` what eight lanes contribute to the L1 under each flip, four flips at a time. */
-function tryFlips(query: usize, shape: usize, width: usize, weights: usize): void {
+function tryFlips(query: usize, shape: usize, summed: usize, width: usize, weights: usize): void {
   const run = FACES * width;
   const sumA = sumFaces(query + OCTANTS * run, width);
-  const sumB = sumFaces(shape + OCTANTS * run, width);
+  const sumB = sumFaces(summed, width);
   for (let flips: usize = 0; flips < OCTANTS; flips += 4) {
     let s0 = i16x8.splat(0);
     let s1 = s0,
@@ -127,20 +126,21 @@ function leastAt(values: usize, count: usize): usize {
 
 /**
  * `base` plus the least L1, or a lower bound of that which exceeds `limit`.
- * `query` comes from `shuffleQuery`, and `shape` needs room for its ninth run.
+ * `query` comes from `shuffleQuery`, and `summed` is room for one run.
  */
 export function anyPoseL1(
   query: usize,
   shape: usize,
+  summed: usize,
   width: usize,
   weights: usize,
   base: f64,
   limit: f64,
 ): f64 {
-  sumOctants(shape, width);
+  sumOctants(shape, width, summed);
   for (let order: usize = 0; order < ORDERS; order++) store<f64>(BOUNDS + 8 * order, 0);
   for (let lane: usize = 0; lane < width; lane += VECTOR) {
-    boundOrders(query + lane, shape + lane, width, weights + 4 * lane);
+    boundOrders(query + lane, summed + lane, width, weights + 4 * lane);
   }
   let best = Infinity;
   while (true) {
@@ -152,7 +152,7 @@ export function anyPoseL1(
     const ordered = query + ((next - BOUNDS) >> 3) * 9 * FACES * width;
     for (let flips: usize = 0; flips < OCTANTS; flips++) store<f64>(FLIPPED + 8 * flips, 0);
     for (let lane: usize = 0; lane < width; lane += VECTOR) {
-      tryFlips(ordered + lane, shape + lane, width, weights + 4 * lane);
+      tryFlips(ordered + lane, shape + lane, summed + lane, width, weights + 4 * lane);
     }
     best = min(best, load<f64>(leastAt(FLIPPED, OCTANTS)));
   }
