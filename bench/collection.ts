@@ -30,8 +30,3 @@ export async function* meshesIn(folder: string, count: number): AsyncGenerator<{
     }
   }
 }
-
-/** The value below which `share` of the values lie. */
-export function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.max(0, Math.ceil(share * values.length) - 1)];
-}

@@ -4,7 +4,8 @@
 //   node dist/bench/extraction.js 10000000
 import { extractShape } from '../engine/extract.js';
 import { createMesh, type Mesh } from '../engine/mesh.js';
-import { meshesIn, quantile, readArguments } from './collection.js';
+import { quantile } from '../engine/quantile.js';
+import { meshesIn, readArguments } from './collection.js';
 
 /** A torus with a bumpy tube, of about so many triangles. */
 function ring(triangles: number): Mesh {

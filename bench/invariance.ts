@@ -5,7 +5,8 @@ import { compareSignatures } from '../engine/distance/compare.js';
 import { extractShape } from '../engine/extract.js';
 import { surfaceArea, type Mesh } from '../engine/mesh.js';
 import { createRandom } from '../engine/random.js';
-import { meshesIn, quantile, readArguments } from './collection.js';
+import { quantile } from '../engine/quantile.js';
+import { meshesIn, readArguments } from './collection.js';
 import { PLANTS, type Plant } from './duplicates/plants.js';
 
 const mapped = (mesh: Mesh, change: (value: number) => number): Mesh => ({

@@ -12,22 +12,21 @@ import { SWEEP_TARGETS } from '../index/bench/bench.js';
 import { tradeOffSvg, type TradeOff } from '../index/bench/chart.js';
 import { measureSearches, type Measurement } from '../index/bench/measure.js';
 import { listModels, ShapeIndex, type SearchOptions } from '../index/index.js';
-import { writeTask } from './peers/task.js';
+import { SCANNED, writeTask } from './peers/task.js';
 
 const TARGET = 0.99;
 const PASSES = 3;
 
+interface Timing {
+  recall: number;
+  ms: number;
+}
+
 interface Peers {
   build: string;
-  points: {
-    keySize: number;
-    degree: number;
-    candidates: number;
-    refined: number;
-    recall: number;
-    ms: number;
-  }[];
-  scan: { recall: number; ms: number };
+  points: (Timing & { name: string })[];
+  fullScan: Timing;
+  boundedScan: Timing;
 }
 
 function runPeers(python: string, folder: string): Peers {
@@ -49,15 +48,14 @@ const { models: files } = await listModels(models);
 const queries = await Promise.all(
   files.map(async ({ path }) => ({ signature: (await index.extract({ path })).signature })),
 );
-const exact = await measureSearches(index, queries, { exact: true }, { stage: 'exact' });
+const { found: truth } = await measureSearches(index, queries, { exact: true }, { stage: 'exact' });
 
 /** The pass of median speed. No pass keeps anything for the next, and each reads far more than the caches hold. */
-async function measure(options: SearchOptions): Promise<Measurement> {
+async function measure(options: SearchOptions, count: number = queries.length): Promise<Measurement> {
+  const job = { stage: 'search', truth: truth.slice(0, count) };
   const passes: Measurement[] = [];
   for (let pass = 0; pass < PASSES; pass++) {
-    passes.push(
-      (await measureSearches(index, queries, options, { stage: 'search', truth: exact.found })).measurement,
-    );
+    passes.push((await measureSearches(index, queries.slice(0, count), options, job)).measurement);
   }
   return passes.sort((a, b) => a.qps - b.qps)[PASSES >> 1];
 }
@@ -68,38 +66,31 @@ await writeTask(
   folder,
   index,
   queries.map(({ signature }) => signature),
-  exact.found,
+  truth,
 );
 const peers = runPeers(python, folder);
 rmSync(folder, { recursive: true });
 const swept: Measurement[] = [];
 for (const recall of SWEEP_TARGETS) swept.push(await measure({ recall }));
 const ours = await measure({});
+const exact = await measure({ exact: true }, SCANNED);
 
 const byTime = peers.points.toSorted((a, b) => a.ms - b.ms);
-const best =
-  byTime.find(({ recall }) => recall >= TARGET) ?? byTime.reduce((a, b) => (b.recall > a.recall ? b : a));
-const row = (name: string, recall: number, qps: number, ratio: number = 1): string =>
-  `| ${name} | ${recall.toFixed(4)} | ${qps.toPrecision(4)} | ${ratio.toFixed(2)} |`;
+const best = byTime.find(({ recall }) => recall >= TARGET);
+if (!best) throw new Error(`FAISS + Numba reached a recall of ${TARGET} at no setting; widen the sweep`);
+const row = (name: string, { recall, ms }: Timing, ourMs?: number): string =>
+  `| ${name} | ${recall.toFixed(4)}${recall < TARGET ? ' (short)' : ''} | ${(1000 / ms).toPrecision(4)} | ${ourMs ? (ms / ourMs).toFixed(2) : ''} |`;
 const title = `${index.profile.name}, ${index.count.toLocaleString('en')} shapes`;
 const table = [
   `${title}, ${queries.length} queries; ${cpus()[0].model}; Node ${process.versions.node}; ${peers.build}`,
   '',
-  '| Search | Recall@10 | Queries a second | Ratio |',
+  '| Search | Recall@10 | Queries a second | Octomatch is faster by |',
   '|---|---|---|---|',
-  row(
-    `FAISS + Numba (key ${best.keySize}, M ${best.degree}, ${best.candidates} candidates, ${best.refined} refined)`,
-    best.recall,
-    1000 / best.ms,
-  ),
-  row('Octomatch', ours.recall, ours.qps, (ours.qps * best.ms) / 1000),
-  row('Numba full scan', peers.scan.recall, 1000 / peers.scan.ms),
-  row(
-    'Octomatch, exact',
-    exact.measurement.recall,
-    exact.measurement.qps,
-    (exact.measurement.qps * peers.scan.ms) / 1000,
-  ),
+  row('Octomatch', { recall: ours.recall, ms: 1000 / ours.qps }),
+  row(`FAISS + Numba (${best.name})`, best, 1000 / ours.qps),
+  row('Octomatch, exact', { recall: exact.recall, ms: 1000 / exact.qps }),
+  row('Numba full scan', peers.fullScan, 1000 / exact.qps),
+  row('Numba scan, bounded by the global term', peers.boundedScan, 1000 / exact.qps),
   '',
 ].join('\n');
 const frontier = byTime.filter((point, i) => byTime.slice(0, i).every(({ recall }) => recall < point.recall));
@@ -116,6 +107,6 @@ writeFileSync(
     title,
   ),
 );
-writeFileSync(`${name}.json`, JSON.stringify({ ours, swept, exact: exact.measurement, peers }, undefined, 1));
+writeFileSync(`${name}.json`, JSON.stringify({ ours, swept, exact, peers }, undefined, 1));
 console.log(table);
 await index.close();

@@ -6,7 +6,9 @@ const SOURCE = 'engine/kernels/assembly';
 const OUTPUT = 'dist/engine/kernels';
 // The warnings that are off concern v128 in exports between files, and 64-bit WebAssembly.
 const FLAGS =
-  '-O3 --noAssert --runtime stub --enable simd --importMemory --use abort= --disableWarning 112 --disableWarning 201'.split(' ');
+  '-O3 --noAssert --runtime stub --enable simd --importMemory --use abort= --disableWarning 112 --disableWarning 201'.split(
+    ' ',
+  );
 
 /** A module asks for more compiler flags with a line such as `// asc: --sharedMemory`. */
 const ownFlags = (file) => /^\/\/ asc: (.*)$/m.exec(readFileSync(file, 'utf8'))?.[1].split(' ') ?? [];

@@ -161,8 +161,8 @@ def refine(data, queries, candidates, refined, k, matching, shuffles, posed):
 
 
 @native
-def full_scan(data, queries, k, matching, shuffles, posed):
-    """Measures every shape. It skips only the poses and the solves that it can rule out as it goes."""
+def scan(data, queries, bounded, k, matching, shuffles, posed):
+    """Measures every shape. If `bounded`, it leaves out the fragments of those that the global term rules out."""
     (globals_, fragments), (parts, weight) = data, matching
     results = np.full((queries[0].shape[0], k), -1, np.int64)
     costs, floats, ints = np.empty((8, 8), np.float32), np.empty((3, 8), np.float32), np.empty((3, 8), np.int64)
@@ -172,6 +172,8 @@ def full_scan(data, queries, k, matching, shuffles, posed):
         distances[:] = np.inf
         for row in range(globals_.shape[0]):
             term = global_term(queries[0][q], posed, globals_[row], by_pose, distances[-1])
+            if bounded and term >= distances[k - 1]:
+                continue
             limit = (distances[k - 1] - term) / weight
             local = local_term(queries[1][q], fragments[row], parts, limit, costs, floats, ints)
             keep(distances, results[q], term + weight * local, row)

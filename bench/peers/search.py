@@ -1,8 +1,9 @@
-"""Times FAISS + Numba and the Numba full scan on a folder that bench/peers.ts wrote. Prints JSON."""
+"""Times FAISS + Numba and the Numba scans on a folder that bench/peers.ts wrote. Prints JSON."""
 
 import json
 import sys
 import time
+from bisect import bisect_left
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -10,14 +11,14 @@ sys.path.insert(0, str(Path(__file__).parent))
 
 import faiss
 import numpy as np
-from flexible import full_scan, refine
+from flexible import refine, scan
 
 K = 10
-SCANNED_QUERIES = 20
-KEY_SIZES = (64, 128)
-GRAPH_DEGREES = (16, 32)
-CANDIDATES = (20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 100, 130, 160, 200, 300)
-REFINED = (14, 16, 18, 20, 22, 25, 28, 32, 40, 50)
+TARGET = 0.99
+# The size of the key, M, and whether FAISS stores the keys in 8 bits.
+GRAPHS = ((64, 16, False), (128, 16, False), (128, 32, False), (128, 16, True))
+CANDIDATES = (25, 30, 40, 50, 60, 70, 80, 100, 130, 160, 200, 250, 320, 400)
+REFINED = (12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 70, 100)
 
 folder = Path(sys.argv[1])
 load = lambda name: np.load(folder / f"{name}.npy")
@@ -48,33 +49,53 @@ def timed(run, passes):
     return found, float(np.median(times))
 
 
-def sweep(size, degree):
-    """Every pair of counts, with all queries in one batch."""
-    index = faiss.IndexHNSWFlat(size, degree)
-    index.hnsw.efConstruction = 200
+def build_graph(size, degree, quantised):
+    base = np.ascontiguousarray(keys[:, :size])
+    if quantised:
+        index = faiss.IndexHNSWSQ(size, faiss.ScalarQuantizer.QT_8bit, degree)
+        index.train(base)
+    else:
+        index = faiss.IndexHNSWFlat(size, degree)
+    index.hnsw.efConstruction = 100
     faiss.omp_set_num_threads(task["buildThreads"])
-    index.add(np.ascontiguousarray(keys[:, :size]))
+    index.add(base)
     faiss.omp_set_num_threads(1)
+    return index
+
+
+def sweep(size, degree, quantised, points):
+    """Adds, for each count of candidates, the fewest refined that reach the target or all but that count's best."""
+    index = build_graph(size, degree, quantised)
     short = np.ascontiguousarray(query_keys[:, :size])
     for count in CANDIDATES:
         index.hnsw.efSearch = count
-        candidates, filter_ms = timed(lambda: index.search(short, count)[1], 3)
-        most = recall(refine(data, queries, candidates, min(count, REFINED[-1]), *settings))
-        for refined in (r for r in REFINED if r <= count):
-            # Only settings near the target are worth timing closely.
-            found, refine_ms = timed(lambda: refine(data, queries, candidates, refined, *settings), 3 if most >= 0.99 else 1)
-            yield dict(
-                keySize=size, degree=degree, candidates=count, refined=refined, recall=recall(found), ms=filter_ms + refine_ms
-            )
-            if recall(found) > min(most - 0.001, 0.995):
-                break
-        if most >= 0.996:
-            break
+        candidates = index.search(short, count)[1]
+        most = recall(candidates)
+        if most < 0.96:
+            continue
+        wanted = TARGET if most >= TARGET else most - 0.002
+        counts = [refined for refined in REFINED if refined < count] + [count]
+        run = lambda refined: refine(data, queries, candidates, refined, *settings)
+        refined = counts[min(bisect_left(counts, wanted, key=lambda refined: recall(run(refined))), len(counts) - 1)]
+        passes = 3 if most >= TARGET else 1
+        found, refine_ms = timed(lambda: run(refined), passes)
+        ms = refine_ms + timed(lambda: index.search(short, count)[1], passes)[1]
+        name = f"key {size}{' in 8 bits' if quantised else ''}, M {degree}, {count} candidates, {refined} refined"
+        points.append(dict(name=name, recall=recall(found), ms=ms))
+        # More candidates only cost more.
+        if ms > 1.3 * min((point["ms"] for point in points if point["recall"] >= TARGET), default=np.inf):
+            return
 
 
-scan = lambda count: full_scan(data, (queries[0][:count], queries[1][:count]), *settings)
-scan(1)
-scanned, scan_ms = timed(lambda: scan(SCANNED_QUERIES), 1)
-points = [point for size in KEY_SIZES for degree in GRAPH_DEGREES for point in sweep(size, degree)]
+def time_scan(bounded):
+    run = lambda count: scan(data, (queries[0][:count], queries[1][:count]), bounded, *settings)
+    run(1)
+    found, ms = timed(lambda: run(task["scanned"]), 1)
+    return dict(recall=recall(found), ms=ms)
+
+
+points = []
+for graph in GRAPHS:
+    sweep(*graph, points)
 build = f"FAISS {faiss.__version__} ({faiss.get_compile_options().strip()})"
-print(json.dumps(dict(build=build, points=points, scan=dict(recall=recall(scanned), ms=scan_ms))))
+print(json.dumps(dict(build=build, points=points, fullScan=time_scan(False), boundedScan=time_scan(True))))

@@ -12,6 +12,9 @@ import { StoredFilter } from '../../index/filter/filter.js';
 import { readManifest } from '../../index/filter/manifest.js';
 import { exportSignatures, signatureValues, type ShapeIndex, type Signature } from '../../index/index.js';
 
+/** The scans are timed on the first so many queries. */
+export const SCANNED = 50;
+
 function writeRows(path: string, rows: ArrayLike<number>[], ...rowShape: number[]): void {
   const values = new Float32Array(rows.length * rows[0].length);
   rows.forEach((row, i) => values.set(row, i * row.length));
@@ -57,6 +60,7 @@ export async function writeTask(
     shuffles: poseShuffles().map((shuffle) => [...shuffle]),
     // They end the global block in every profile that has them.
     anyPoseValues: profile.global.reduce((sum, { anyPose, size }) => sum + (anyPose ? size : 0), 0),
+    scanned: SCANNED,
     buildThreads: availableParallelism(),
   };
   writeFileSync(join(folder, 'task.json'), JSON.stringify(task));

@@ -1,9 +1,9 @@
-import { writeFile } from 'node:fs/promises';
 import { BENCH_DEFAULTS, benchIndex, type BenchReport, type Measurement } from '../../index/bench/index.js';
 import { defineCommand } from '../command.js';
 import { flag, integer, text, withDefault } from '../option.js';
 import { formatCount, formatDuration } from '../output/format.js';
 import { print, printJson } from '../output/print.js';
+import { save } from '../output/save.js';
 import { printTable } from '../output/table.js';
 import { K, MATCHING, RECALL } from '../shared-options.js';
 import { withIndex } from '../with-index.js';
@@ -71,6 +71,6 @@ export default defineCommand({
     if (plot === undefined) return;
     const { tradeOffSvg } = await import('../../index/bench/chart.js');
     const points = report.sweep!.map(({ recall, qps }) => ({ name: 'Octomatch', recall, ms: 1000 / qps }));
-    await writeFile(plot, tradeOffSvg(points, `k = ${options.k}`));
+    await save(plot, tradeOffSvg(points, `k = ${options.k}`));
   },
 });

@@ -1,4 +1,4 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { MEASURE_NAMES, MEASURE_TITLES } from '../../engine/evaluation/measures.js';
 import {
@@ -14,6 +14,7 @@ import { reportSkipped } from '../exit.js';
 import { choice, flag, parsed, repeated, text, usageError } from '../option.js';
 import { counted, formatCount, formatPercent } from '../output/format.js';
 import { print, printJson, warn } from '../output/print.js';
+import { save } from '../output/save.js';
 import { printTable } from '../output/table.js';
 import { MATCHING, PROFILE, WORKERS } from '../shared-options.js';
 
@@ -82,11 +83,6 @@ export default defineCommand({
     if (report) await save(join(report, 'report.html'), await renderReport(evaluation));
   },
 });
-
-async function save(path: string, content: string): Promise<void> {
-  await writeFile(path, content);
-  warn(`Wrote ${path}`);
-}
 
 const percentages = (measures: RetrievalMeasures): string[] =>
   MEASURE_NAMES.map((name) => formatPercent(measures[name]));

@@ -3,6 +3,7 @@ import { OctomatchError } from '../../engine/errors.js';
 import type { Matching } from '../../engine/profile.js';
 import { createRandom, sample } from '../../engine/random.js';
 import type { JobOptions } from '../progress.js';
+import { checkIndex } from '../query/arguments.js';
 import type { SearchOptions } from '../query/types.js';
 import type { ShapeIndex } from '../shape-index.js';
 import { slotsWhere } from '../store/stamps.js';
@@ -39,7 +40,7 @@ export async function benchIndex(index: ShapeIndex, options: BenchOptions = {}):
   const { k, recall, parts, localWeight, signal, onProgress } = options;
   const wanted = checkInteger('queries', options.queries ?? BENCH_DEFAULTS.queries, 1);
   const seed = checkInteger('seed', options.seed ?? BENCH_DEFAULTS.seed, 0);
-  const store = index.store.refresh();
+  const store = checkIndex('the index', index).store.refresh();
   if (store.state.count < 2) {
     throw new OctomatchError('NOT_FOUND', `the index holds ${store.state.count} shapes; expected at least 2`);
   }
@@ -50,6 +51,7 @@ export async function benchIndex(index: ShapeIndex, options: BenchOptions = {}):
   );
   const others = slots.map((slot) => ({ id: store.entry(slot).id }));
   const queries = others.splice(0, wanted);
+  await index.search(others[0] ?? queries[0], { exact: true });
   const search = { k, recall, parts, localWeight };
   const job = { signal, onProgress };
 

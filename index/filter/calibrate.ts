@@ -5,7 +5,7 @@ import { quantile } from '../../engine/quantile.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { createPace } from '../pace.js';
 import type { JobOptions } from '../progress.js';
-import { Candidates, estimate } from '../search/candidates.js';
+import { Candidates, estimate, slackFor } from '../search/candidates.js';
 import { Refiner } from '../search/refiner.js';
 import type { Neighbour, Request } from '../search/request.js';
 import { scan } from '../search/scan.js';
@@ -16,13 +16,15 @@ import { LEAST_K, MOST_K, type Trial, type Tuning } from './tuning.js';
 
 /** Larger collections can afford a larger sample, which needs less of a margin. */
 const MEMBERS = { least: 200, most: 1000, share: 1 / 16 };
-const STRANGERS = 60;
 const WIDE_QUERIES = 25;
-/** Among fewer nodes, those two kinds of search gain nothing over the scan, and so are not tried. */
+/** Among fewer nodes, a wide search gains nothing over the scan, and so is not tried. */
 const LEAST_NODES = 2500;
 const REACH = { first: 0.1, growth: 1.08, most: 30 };
-/** Members count as familiar up to this quantile of remoteness, and this many times the median. */
-const FAMILIAR = { share: 0.97, timesMedian: 6 };
+/**
+ * Members more remote than this many times the median make a band of their own. Among many near-copies, their
+ * needs would otherwise be lost in the average.
+ */
+const BAND_SPAN = 6;
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
 const KEPT_SHARE = 0.05;
 /** Sketches see only a part of the local term, and ranking is best if they count for about half of it. */
@@ -53,18 +55,15 @@ class Prober {
     this.candidates = new Candidates(filter);
   }
 
-  /** Tries the shape of `node`, or its blend with that of `other`. Gives nothing if either has just been changed. */
-  probe(k: number, node: number, other?: number): Probe | undefined {
+  /** Tries the shape of a node against all the others. Gives nothing if it has just been changed. */
+  probe(k: number, hidden: number): Probe | undefined {
     const { stamps } = this.store.refresh();
     const { graph, summariser } = this.filter;
     const { generation, kernel } = graph;
-    const [slot, otherSlot] = [node, other ?? node].map((row) => kernel.arrays.slots[row]);
-    if (!holds(stamps[slot], generation) || !holds(stamps[otherSlot], generation)) return undefined;
+    const slot = kernel.arrays.slots[hidden];
+    if (!holds(stamps[slot], generation)) return undefined;
 
     const signature = this.store.signature(slot);
-    const { words } = this.store.signature(otherSlot);
-    for (let i = 0; i < words.length; i++) signature.words[i] = (signature.words[i] + words[i]) >> 1;
-    const hidden = other === undefined ? node : NONE;
     const admit = new Uint8Array(stamps.length).fill(1);
     for (let row = hidden; row !== NONE; row = kernel.arrays.twins[row]) admit[kernel.arrays.slots[row]] = 0;
 
@@ -91,7 +90,7 @@ class Prober {
     }
     candidates.measure(this.matching.parts);
     return {
-      remoteness: candidates.remoteness,
+      remoteness: candidates.count > 0 ? candidates.remoteness : 0,
       reaches,
       bounds: kernel.bounds.slice(0, candidates.count),
       locals: kernel.locals.slice(0, candidates.count),
@@ -121,8 +120,8 @@ function trialOf(k: number, probes: Probe[], slope: number): Trial {
   const reaches = probes.flatMap((probe) => probe.reaches);
   const slacks = probes.flatMap(({ truth, bounds, locals }) => {
     const estimates = locals.map((local, i) => estimate(bounds[i], local, slope));
-    const kth = estimates.toSorted()[k - 1];
-    return truth.map(({ at }) => (estimates[at] > kth ? estimates[at] / kth : 1));
+    const sorted = estimates.toSorted();
+    return truth.map(({ at }) => slackFor(sorted, sorted.indexOf(estimates[at]), k));
   });
   const greatest = (needs: number[]): number[] =>
     Array.from(
@@ -146,41 +145,32 @@ export async function calibrate(
   const memberCount = Math.floor(
     Math.min(MEMBERS.most, Math.max(MEMBERS.least, MEMBERS.share * nodes.length)),
   );
-  const [strangerCount, wideCount] = nodes.length < LEAST_NODES ? [0, 0] : [STRANGERS, WIDE_QUERIES];
-  const total = Math.min(memberCount, nodes.length) + strangerCount + wideCount;
+  const wideCount = nodes.length < LEAST_NODES ? 0 : WIDE_QUERIES;
+  const total = Math.min(memberCount, nodes.length) + wideCount;
   const pace = createPace(job);
   let done = 0;
-  const probeMany = async (count: number, probe: (node: number) => Probe | undefined): Promise<Probe[]> => {
+  const probeMany = async (count: number, k: number): Promise<Probe[]> => {
     const probes: (Probe | undefined)[] = [];
     for (const node of sample(nodes, count, random)) {
-      probes.push(probe(node));
+      probes.push(prober.probe(k, node));
       await pace({ stage: 'calibrating', done: ++done, total });
     }
     return probes.filter((found) => found !== undefined);
   };
 
-  const members = await probeMany(memberCount, (node) => prober.probe(LEAST_K, node));
-  const strangers = await probeMany(strangerCount, (node) =>
-    prober.probe(LEAST_K, node, Math.floor(random() * nodes.length)),
-  );
-  const wide = await probeMany(wideCount, (node) => prober.probe(MOST_K, node));
+  const members = await probeMany(memberCount, LEAST_K);
   const slope = fitSlope(members);
-  // A few lone shapes must not make every query familiar, since the sample says too little about such queries.
-  const remoteness = members.map((probe) => probe.remoteness);
-  const familiar = Math.min(
-    quantile(remoteness, FAMILIAR.share),
-    FAMILIAR.timesMedian * quantile(remoteness, 0.5),
-  );
-  return {
-    matching,
-    slope,
-    familiar,
-    members: trialOf(
-      LEAST_K,
-      members.filter((probe) => probe.remoteness <= familiar),
-      slope,
-    ),
-    strangers: trialOf(LEAST_K, strangers, slope),
-    wide: trialOf(MOST_K, wide, slope),
-  };
+  const remotenessOf = (probes: Probe[], share: number): number =>
+    quantile(
+      probes.map(({ remoteness }) => remoteness),
+      share,
+    );
+  const edge = BAND_SPAN * remotenessOf(members, 0.5);
+  const bands = [
+    members.filter(({ remoteness }) => remoteness <= edge),
+    members.filter(({ remoteness }) => remoteness > edge),
+  ]
+    .filter((probes) => probes.length > 0)
+    .map((probes) => ({ upTo: remotenessOf(probes, 1), ...trialOf(LEAST_K, probes, slope) }));
+  return { matching, slope, bands, wide: trialOf(MOST_K, await probeMany(wideCount, MOST_K), slope) };
 }

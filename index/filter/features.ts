@@ -30,7 +30,7 @@ function orbits(): number[][] {
  * The steps that sort each any-pose ring within each orbit. Every pose then gives the same values, and their L1
  * is a lower bound of the L1 in the best pose, since no pairing of two lists is cheaper than the sorted one.
  */
-export function orbitSortSteps({ plainWords, directionWords }: Layout): Uint32Array {
+function orbitSortSteps({ plainWords, directionWords }: Layout): Uint32Array {
   const steps: number[] = [];
   for (let lane = 0; lane < directionWords; lane += LANES) {
     const offsetOf = (direction: number): number => 2 * (plainWords + direction * directionWords + lane);

@@ -6,7 +6,7 @@ export const LEAST_K = 10;
 /** A search for more is exact. This covers the pool that re-ranking asks for. */
 export const MOST_K = 160;
 /** The margin for the sample's own error, in standard deviations. */
-const DEVIATIONS = 2.5;
+const DEVIATIONS = 4;
 /** Misses come in bunches, which about doubles the variance of their count. */
 const BUNCHING = 2;
 /** The share of the misses that the walk may cause. The rest goes to the estimate. */
@@ -26,20 +26,16 @@ export interface Tuning {
   matching: Matching;
   /** Turns the sketches' estimate of the local term into the units of the summaries' bound. */
   slope: number;
-  /** Shapes of the collection, each with its own node hidden. */
-  members: Trial;
-  /** The same at `MOST_K`. */
+  /** Shapes of the collection, each with its own node hidden, by rising remoteness. */
+  bands: (Trial & { upTo: number })[];
+  /** Some of them at `MOST_K`. */
   wide: Trial;
-  /** Blends of two shapes. They stand for queries with no near relative, whose neighbours are harder to tell apart. */
-  strangers: Trial;
-  /** The remoteness up to which `members` holds. A query beyond it is a stranger. */
-  familiar: number;
 }
 
 export interface Effort {
   /** How far past the k-th nearest key the walk goes. */
   reach: number;
-  /** Of those, the estimates within this ratio of the k-th least estimate are refined. */
+  /** How far past the k-th least estimate candidates are refined. */
   slack: number;
 }
 
@@ -57,7 +53,7 @@ const needAfter = (needs: number[], misses: number): number =>
 
 /** The effort that gives `recall` in every one of the trials, or nothing if one is too small to tell. */
 export function effortFor(trials: Trial[], recall: number): Effort | undefined {
-  const effort: Effort = { reach: 0, slack: 1 };
+  const effort: Effort = { reach: 0, slack: 0 };
   for (const { count, reaches, slacks } of trials) {
     const misses = allowedMisses((1 - recall) * count);
     if (misses < 1) return undefined;

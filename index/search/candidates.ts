@@ -18,6 +18,16 @@ export function estimate(bound: number, local: number, slope: number): number {
   return bound + slope * Math.max(local, SKETCH_ROUNDING);
 }
 
+/**
+ * The slack that the candidate at `place` among the sorted estimates needs in order to be refined. As with the
+ * walk's reach, the same slack goes less far in a crowd.
+ */
+export function slackFor(sorted: Float32Array, place: number, k: number): number {
+  return place < k || sorted[place] === sorted[k - 1]
+    ? 0
+    : (sorted[place] / sorted[k - 1] - 1) * Math.sqrt((place + 1) / k);
+}
+
 /** The candidates of one search at a time. The first `count` of the kernel's rows, bounds and locals are theirs. */
 export class Candidates {
   count: number = 0;
@@ -37,7 +47,7 @@ export class Candidates {
 
   /** How far the query of the last walk lies from the collection: the squared distance of its tenth nearest key. */
   get remoteness(): number {
-    return this.kernel.nearestKeys[LEAST_K - 1] ?? Infinity;
+    return this.kernel.nearestKeys[LEAST_K - 1];
   }
 
   slotAt(place: number): number {
@@ -75,16 +85,18 @@ export class Candidates {
     this.kernel.estimate(this.count, parts || FRAGMENTS);
   }
 
-  /** Refines the k candidates of least estimate, and then those within `slack` times the k-th that may still win. */
+  /** Refines the k candidates of least estimate, and then those within `slack` that may still win. */
   refine(refiner: Refiner, k: number, slope: number, slack: number): void {
     const { count, estimates, sorted } = this;
     const { bounds, locals } = this.kernel;
     const { unit } = this.filter.summariser;
     for (let i = 0; i < count; i++) sorted[i] = estimates[i] = estimate(bounds[i], locals[i], slope);
     const kth = sorted.subarray(0, count).sort()[k - 1];
+    let last = k - 1;
+    while (last + 1 < count && slackFor(sorted, last + 1, k) <= slack) last++;
     for (let i = 0; i < count; i++) if (estimates[i] <= kth) refiner.offer(this.slotAt(i));
     for (let i = 0; i < count; i++) {
-      const close = estimates[i] > kth && estimates[i] <= slack * kth;
+      const close = estimates[i] > kth && estimates[i] <= sorted[last];
       if (close && unit * bounds[i] <= refiner.nearest.limit) refiner.offer(this.slotAt(i));
     }
   }

@@ -124,20 +124,20 @@ export class Searcher {
     if (k > MOST_K || !sameMatching(matching, tuning.matching)) return false;
     if (admitted !== undefined && admitted < LEAST_ADMITTED_SHARE * store.state.count) return false;
     // The nearest that a filter admits lie as far out as those of a larger k.
-    const trials = k > LEAST_K || admitted !== undefined ? [tuning.members, tuning.wide] : [tuning.members];
-    let effort = effortFor(trials, recall);
-    if (!effort) return false;
+    const wide = k > LEAST_K || admitted !== undefined ? [tuning.wide] : [];
+    const efforts = tuning.bands.map((band) => effortFor([band, ...wide], recall));
+    if (!efforts[0]) return false;
 
     const candidates = (this.candidates ??= new Candidates(filter));
     candidates.start(request, store.stamps);
     trace.lap('key');
-    let found = candidates.find(k, effort.reach, self);
-    if (found && candidates.remoteness > tuning.familiar) {
-      effort = effortFor([...trials, tuning.strangers], recall);
-      found = effort !== undefined && candidates.find(k, effort.reach, self);
-    }
+    // Only a walk tells how remote the query is. One that is more so than every band is left to the scan.
+    const effort = efforts.find(
+      (effort, i) =>
+        effort && candidates.find(k, effort.reach, self) && candidates.remoteness <= tuning.bands[i].upTo,
+    );
     trace.lap('filter');
-    if (!found || !effort) return false;
+    if (!effort) return false;
     candidates.measure(matching.parts);
     trace.lap('rank');
     candidates.refine(refiner, k, tuning.slope, effort.slack);

@@ -26,7 +26,7 @@ export interface StoredEntry extends Entry {
   checksum: number;
 }
 
-export const MAX_ID_LENGTH = 65536;
+const MAX_ID_LENGTH = 65536;
 
 /** Returns `id` if it can name a shape, and throws otherwise. */
 export function checkId(id: unknown): string {

@@ -2,15 +2,16 @@ import test from 'ava';
 import fc from 'fast-check';
 import { compareSignatures } from 'octomatch';
 import { poseShuffles } from '#dist/engine/geometry/directions.js';
-import { CodesKernel, interleaveBasis, multiply } from '#dist/engine/kernels/codes.js';
+import { CodesKernel, interleaveBasis, multiply, orthonormalise } from '#dist/engine/kernels/codes.js';
 import { GraphKernel, NONE } from '#dist/engine/kernels/graph.js';
 import { layoutOf } from '#dist/engine/layout.js';
 import { createRandom } from '#dist/engine/random.js';
 import { packSignature } from '#dist/engine/signature.js';
 import { Encoder } from '#dist/index/filter/encoder.js';
 import { fitProjection } from '#dist/index/filter/projection.js';
-import { fitGroups, Summariser } from '#dist/index/filter/summariser.js';
-import { l1, sum } from '../../engine/distance/reference.js';
+import { fitGrouping } from '#dist/index/filter/groups.js';
+import { Summariser } from '#dist/index/filter/summariser.js';
+import { sum } from '../../engine/distance/reference.js';
 import {
   anyPoseProfile,
   familySignatures,
@@ -62,73 +63,103 @@ test('the code kernels equal their twins', (t) => {
         ),
       ),
     );
-
-    const rows = list(5, () => integers(random, 48, 0, 1300));
-    const l1s = kernel.array(Uint32Array, 5);
-    kernel.scanL1(filled(Uint16Array, words), filled(Uint16Array, rows.flat()), l1s);
-    t.deepEqual(
-      [...l1s],
-      rows.map((row) => l1(row, words)),
-    );
   });
 });
 
-test('on a complete graph, the walk and the sketches equal their twins', (t) => {
+test('orthonormal rows span the same space, and a dependent row becomes zero', (t) => {
+  const random = createRandom(2);
+  const rows = list(3, () => integers(random, 16, -9, 9));
+  rows.push(rows[0].map((value, i) => value - 2 * rows[2][i]));
+  const { values } = orthonormalise({ rows: 4, columns: 16, values: Float32Array.from(rows.flat()) });
+  const found = list(4, (row) => [...values.subarray(16 * row, 16 * row + 16)]);
+  const rounded = (value) => Math.round(1e3 * value) / 1e3 + 0;
+  t.deepEqual(
+    found.map((a) => found.map((b) => rounded(dot(a, b)))),
+    list(4, (i) => list(4, (j) => Number(i === j && i < 3))),
+  );
+  for (const row of rows) t.is(rounded(sum(found.map((axis) => dot(axis, row) ** 2))), dot(row, row));
+});
+
+test('on a complete graph, the walk equals its twin', (t) => {
   seeded(20, (random) => {
-    const nodes = 30;
+    const [nodes, k, reach, hidden] = [30, 5, 0.04, 5];
     const graph = GraphKernel.create({ rows: nodes, levels: [nodes] });
-    const keys = list(nodes, () => integers(random, 128, -127, 127));
-    const sketchOf = () => list(8, () => integers(random, 16, -127, 127));
-    const stored = (sketch) => list(128, (i) => sketch[(i >> 1) & 7][2 * (i >> 4) + (i & 1)]);
-    const [key, sketch, sketches] = [integers(random, 128, -127, 127), sketchOf(), list(nodes, sketchOf)];
+    const [key, ...keys] = list(nodes + 1, () => integers(random, 128, -127, 127));
     graph.arrays.keys.set(keys.flat());
-    graph.arrays.sketches.set(sketches.flatMap(stored));
     graph.arrays.twins.fill(NONE);
     graph.arrays.links[0].set(list(32 * nodes, (i) => (i % 32 < nodes ? i % 32 : NONE)));
     graph.open.set(list(nodes, (i) => i % 4));
-    graph.query.set([...key, ...stored(sketch)]);
+    graph.query.code.set(key);
 
-    const open = list(nodes, (i) => i).filter((i) => i % 4 && i !== 5);
-    const fifth = open.map((i) => squaredL2(keys[i], key)).sort((a, b) => a - b)[4];
-    const found = [...graph.found.subarray(0, graph.walk({ k: 5, reach: 1.03, budget: nodes, hidden: 5 }))];
+    const distanceOf = (node) => squaredL2(keys[node], key);
+    const open = list(nodes, (i) => i)
+      .filter((i) => i % 4 && i !== hidden)
+      .sort((a, b) => distanceOf(a) - distanceOf(b));
+    const radius = (passed) =>
+      (1 + reach * Math.sqrt(k / Math.max(k, passed))) ** 2 * distanceOf(open[k - 1]) + 43;
     t.deepEqual(
-      found.toSorted((a, b) => a - b),
-      open.filter((i) => squaredL2(keys[i], key) <= 1.03 ** 2 * (fifth + 43)),
+      [...graph.found.subarray(0, graph.walk({ k, reach, budget: nodes, hidden }))],
+      open.filter((node, passed) => distanceOf(node) <= radius(passed)),
     );
-
-    const parts = 1 + Math.floor(8 * random());
-    const side = (a, b) =>
-      sum(
-        a
-          .map((x) => Math.min(...b.map((y) => Math.sqrt(squaredL2(x, y)))))
-          .sort((x, y) => x - y)
-          .slice(0, parts),
-      );
-    graph.estimateLocals(found.length, parts);
-    const expected = found.map(
-      (row) => (side(sketch, sketches[row]) + side(sketches[row], sketch)) / (2 * parts),
-    );
-    t.true(expected.every((value, i) => Math.abs(value - graph.locals[i]) < 1e-3));
-    t.is(graph.walk({ k: 5, reach: 9, budget: 10 }), -1);
+    t.is(graph.walk({ k, reach: 9, budget: 10 }), -1);
   });
 });
 
-test('no summary bound exceeds the global term', (t) => {
+test('the estimates from sketches and summaries equal their twins', (t) => {
+  seeded(20, (random) => {
+    const graph = GraphKernel.create({ rows: 4, levels: [0] });
+    const [sketch, ...sketches] = list(5, () => list(8, () => integers(random, 16, -127, 127)));
+    const [summary, ...summaries] = list(5, () => integers(random, 256, 0, 255));
+    const steps = integers(random, 16, 1, 500);
+    const stored = (fragments) => list(128, (i) => fragments[(i >> 1) & 7][2 * (i >> 4) + (i & 1)]);
+    graph.arrays.sketches.set(sketches.flatMap(stored));
+    graph.arrays.summaries.set(summaries.flat());
+    graph.query.code.set(stored(sketch), 128);
+    graph.query.summary.set(summary);
+    graph.query.steps.set(steps);
+
+    const bounds = summaries.map((other) =>
+      sum(other.map((value, i) => steps[i >> 4] * Math.max(0, Math.abs(value - summary[i]) - 1))),
+    );
+    graph.boundAll();
+    t.deepEqual([...graph.bounds], bounds);
+
+    const parts = 1 + Math.floor(8 * random());
+    const nearest = (a, b) =>
+      a.map((x) => Math.min(...b.map((y) => Math.sqrt(squaredL2(x, y))))).sort((x, y) => x - y);
+    const side = (a, b) => sum(nearest(a, b).slice(0, parts)) / (2 * parts);
+    graph.found.set([3, 1]);
+    graph.estimate(2, parts);
+    [3, 1].forEach((row, i) => {
+      t.is(graph.bounds[i], bounds[row]);
+      t.true(Math.abs(graph.locals[i] - side(sketch, sketches[row]) - side(sketches[row], sketch)) < 1e-3);
+    });
+  });
+});
+
+test('no summary bound exceeds the global term, also for shapes unlike the sample', (t) => {
   for (const profile of [plainProfile, anyPoseProfile(4, 4), anyPoseProfile(7, 5)]) {
     const layout = layoutOf(profile);
-    const family = familySignatures(profile, { count: 40, families: 2, spread: 0.01 });
+    const family = familySignatures(profile, { count: 40, families: 4, spread: 0.01 });
     const summariser = new Summariser(
       layout,
-      fitGroups(
+      fitGrouping(
         layout,
         family.map(({ words }) => words),
       ),
     );
+    const graph = GraphKernel.create({ rows: 1, levels: [0] });
+    let tightest = 0;
     seeded(60, (_, seed) => {
-      const [a, b] = [family[seed % 40], seed % 3 ? family[(seed + 2) % 40] : randomSignature(profile, seed)];
-      const [x, y] = [a, b].map(({ words }) => [...summariser.summarise(words)].map(Math.floor));
-      t.true(l1(x, y) <= summariser.widestL1(compareSignatures(profile, a, b).global));
+      const [a, b] = [family[seed % 40], seed % 3 ? family[seed % 37] : randomSignature(profile, seed)];
+      summariser.setQuery(a.words, graph);
+      summariser.summarise(b.words, graph.arrays.summaries, 0);
+      graph.boundAll();
+      const { global } = compareSignatures(profile, a, b);
+      t.true(summariser.unit * graph.bounds[0] <= global);
+      if (global > 0) tightest = Math.max(tightest, (summariser.unit * graph.bounds[0]) / global);
     });
+    t.true(tightest > 0.3);
   }
 });
 

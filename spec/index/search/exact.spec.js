@@ -38,7 +38,7 @@ test('an exact search skips most shapes by their lower bounds', async (t) => {
   const signatures = familySignatures(plainProfile, { count: 600, spread: 0.2 });
   const index = await indexOfSignatures(t, plainProfile, signatures);
   await index.search({ id: idOf(3) }, { exact: true });
-  t.true(index.searcher.trace.globalsRead < 150);
+  t.true(index.searcher.trace.refined < 150);
 });
 
 test('three signatures break the triangle inequality, and search still finds the right neighbour', async (t) => {

@@ -51,7 +51,7 @@ test('recall holds for other k, filters, targets and matchings', async (t) => {
   const reads = async (recall) => {
     let total = 0;
     for (const query of queries)
-      total += await index.search(query, { recall }).then(() => index.searcher.trace.globalsRead);
+      total += await index.search(query, { recall }).then(() => index.searcher.trace.candidates);
     return total;
   };
   t.true((await reads(0.9)) < (await reads(0.99)));
@@ -70,6 +70,14 @@ test('recall holds for strangers to a collection of near-copies', async (t) => {
     plainProfile,
     familySignatures(plainProfile, { count: 3600, families: 200, spread: 0.01 }),
   );
+  const strangers = asQueries(familySignatures(plainProfile, { count: 100, families: 100, seed: 9 }));
+  t.true((await measureRecall(index, strangers)).recall >= 0.99);
+});
+
+test('a few lone shapes do not make strangers pass for members', async (t) => {
+  const lone = familySignatures(plainProfile, { count: 30, families: 30, seed: 5 });
+  const copies = familySignatures(plainProfile, { count: 1500, families: 100, spread: 0.01 });
+  const index = await indexOfSignatures(t, plainProfile, [...lone, ...copies]);
   const strangers = asQueries(familySignatures(plainProfile, { count: 100, families: 100, seed: 9 }));
   t.true((await measureRecall(index, strangers)).recall >= 0.99);
 });

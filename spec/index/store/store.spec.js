@@ -73,3 +73,11 @@ test('a large value comes back whole, and a wrong checksum is noticed', async (t
   t.is(Buffer.compare(back, bytes), 0);
   t.throws(() => store.blobs.read({ ...ref, checksum: ref.checksum + 1 }), { code: 'INDEX_DAMAGED' });
 });
+
+test('a signature whose sums would overflow the distance is not stored', async (t) => {
+  const index = await indexOfSignatures(t, plainProfile, []);
+  const signature = { ...signatures[0], words: signatures[0].words.with(0, 40000).with(8, 40000) };
+  const { added, skipped } = await index.add([{ id: 'forged', signature }]);
+  t.is(added, 0);
+  t.regex(skipped[0].reason, /sum of a segment/);
+});

@@ -1,6 +1,6 @@
 // L1 between blocks of plain segments. A segment table has, for each segment, its length in bytes and its
 // weight per integer, both as f64, and ends with a length of 0.
-import { addMin, sumLanes, sumVectors, VECTOR } from './lanes';
+import { addMin, sumLanes, VECTOR } from './lanes';
 
 const ROW: usize = 16;
 const SUMS = memory.data(16 * 8);
@@ -35,6 +35,21 @@ function sumFour(a: v128, b: v128, c: v128, d: v128): v128 {
   const cd = i16x8.add(v128.shuffle<i32>(c, d, 0, 4, 1, 5), v128.shuffle<i32>(c, d, 2, 6, 3, 7));
   const all = i16x8.add(v128.shuffle<i64>(ab, cd, 0, 2), v128.shuffle<i64>(ab, cd, 1, 3));
   return i32x4.extadd_pairwise_i16x8_u(all);
+}
+
+/** The sums of one segment of four fragments. */
+function sumFragments(at: usize, bytes: usize, stride: usize): v128 {
+  let s0 = i16x8.splat(0);
+  let s1 = s0,
+    s2 = s0,
+    s3 = s0;
+  for (const end = at + bytes; at < end; at += VECTOR) {
+    s0 = i16x8.add(s0, v128.load(at));
+    s1 = i16x8.add(s1, v128.load(at + stride));
+    s2 = i16x8.add(s2, v128.load(at + 2 * stride));
+    s3 = i16x8.add(s3, v128.load(at + 3 * stride));
+  }
+  return sumFour(s0, s1, s2, s3);
 }
 
 /** sum(min) for two fragments of `a` against four of `b`: as many totals as the registers hold. */
@@ -72,9 +87,9 @@ export function costMatrix(table: usize, a: usize, b: usize, stride: usize, cost
   memory.fill(costs, 0, 64 * 8);
   for (; lengthAt(table) > 0; table += ROW) {
     const bytes = lengthAt(table);
-    for (let i: usize = 0; i < 8; i++) {
-      store<i32>(SUMS + 4 * i, sumLanes(sumVectors(a + i * stride, bytes)));
-      store<i32>(SUMS + 4 * i, sumLanes(sumVectors(b + i * stride, bytes)), 32);
+    for (let i: usize = 0; i < 8; i += 4) {
+      v128.store(SUMS + 4 * i, sumFragments(a + i * stride, bytes, stride));
+      v128.store(SUMS + 4 * i, sumFragments(b + i * stride, bytes, stride), 32);
     }
     for (let row: usize = 0; row < 8; row += 2) {
       minimaTile(a + row * stride, b, bytes, stride, MINIMA + 32 * row);

@@ -15,13 +15,6 @@ export function sumLanes(lanes: v128): i32 {
   return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
 }
 
-/** The lane-wise sum of the vectors in `bytes` bytes. */
-export function sumVectors(at: usize, bytes: usize): v128 {
-  let total = i16x8.splat(0);
-  for (const end = at + bytes; at < end; at += VECTOR) total = i16x8.add(total, v128.load(at));
-  return total;
-}
-
 /** The sum of four f32 lanes. */
 export function sumFloats(lanes: v128): f32 {
   const halves = f32x4.add(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
