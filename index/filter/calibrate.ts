@@ -21,10 +21,10 @@ const WIDE_QUERIES = 25;
 const LEAST_NODES = 2500;
 const REACH = { first: 0.1, growth: 1.08, most: 30 };
 /**
- * Members more remote than this many times the median make a band of their own. Among many near-copies, their
- * needs would otherwise be lost in the average.
+ * The first band ends at this quantile of remoteness, or at this many times the median. The needs of more remote
+ * queries are greater, and would be lost in its average.
  */
-const BAND_SPAN = 6;
+const BAND = { share: 0.96, timesMedian: 6 };
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
 const KEPT_SHARE = 0.05;
 /** Sketches see only a part of the local term, and ranking is best if they count for about half of it. */
@@ -165,7 +165,7 @@ export async function calibrate(
       probes.map(({ remoteness }) => remoteness),
       share,
     );
-  const edge = BAND_SPAN * remotenessOf(members, 0.5);
+  const edge = Math.min(remotenessOf(members, BAND.share), BAND.timesMedian * remotenessOf(members, 0.5));
   const bands = [
     members.filter(({ remoteness }) => remoteness <= edge),
     members.filter(({ remoteness }) => remoteness > edge),

@@ -12,6 +12,12 @@ const BUNCHING = 2;
 /** The share of the misses that the walk may cause. The rest goes to the estimate. */
 const WALK_SHARE = 0.55;
 
+/**
+ * A query may be this many times as remote as the last band whose sample is large enough, and then gets this many
+ * times its effort. A scan for each such query would cost more than all other queries together.
+ */
+const BEYOND = { remoteness: 4, effort: 4 };
+
 /** What the true neighbours of some sample queries needed in order to be found. */
 export interface Trial {
   /** How many true neighbours there were. */
@@ -32,12 +38,14 @@ export interface Tuning {
   wide: Trial;
 }
 
-export interface Effort {
+interface Effort {
   /** How far past the k-th nearest key the walk goes. */
   reach: number;
   /** How far past the k-th least estimate candidates are refined. */
   slack: number;
 }
+
+type Step = Effort & { upTo: number };
 
 export const sameMatching = (a: Matching, b: Matching): boolean =>
   a.parts === b.parts && a.localWeight === b.localWeight;
@@ -52,7 +60,7 @@ const needAfter = (needs: number[], misses: number): number =>
   needs[Math.min(Math.floor(misses), needs.length - 1)];
 
 /** The effort that gives `recall` in every one of the trials, or nothing if one is too small to tell. */
-export function effortFor(trials: Trial[], recall: number): Effort | undefined {
+function effortFor(trials: Trial[], recall: number): Effort | undefined {
   const effort: Effort = { reach: 0, slack: 0 };
   for (const { count, reaches, slacks } of trials) {
     const misses = allowedMisses((1 - recall) * count);
@@ -61,4 +69,18 @@ export function effortFor(trials: Trial[], recall: number): Effort | undefined {
     effort.slack = Math.max(effort.slack, needAfter(slacks, (1 - WALK_SHARE) * misses));
   }
   return Number.isFinite(effort.reach) ? effort : undefined;
+}
+
+/** The efforts to try in turn, each with the remoteness up to which it holds. Past the last, a search must scan. */
+export function stepsFor({ bands, wide }: Tuning, isWide: boolean, recall: number): Step[] {
+  const steps: Step[] = [];
+  for (const band of bands) {
+    const effort = effortFor(isWide ? [band, wide] : [band], recall);
+    if (!effort) break;
+    steps.push({ reach: effort.reach, slack: effort.slack, upTo: band.upTo });
+  }
+  const last = steps.at(-1);
+  if (!last) return steps;
+  const { remoteness, effort } = BEYOND;
+  return [...steps, { reach: effort * last.reach, slack: effort * last.slack, upTo: remoteness * last.upTo }];
 }

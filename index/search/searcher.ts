@@ -1,7 +1,7 @@
 import { GraphKernel, type GraphHandle } from '../../engine/kernels/graph.js';
 import { sameRows, StoredFilter } from '../filter/filter.js';
 import { readManifest, unlessDamaged, type StoredRows } from '../filter/manifest.js';
-import { effortFor, LEAST_K, MOST_K, sameMatching } from '../filter/tuning.js';
+import { LEAST_K, MOST_K, sameMatching, stepsFor } from '../filter/tuning.js';
 import { slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { Candidates } from './candidates.js';
@@ -124,17 +124,15 @@ export class Searcher {
     if (k > MOST_K || !sameMatching(matching, tuning.matching)) return false;
     if (admitted !== undefined && admitted < LEAST_ADMITTED_SHARE * store.state.count) return false;
     // The nearest that a filter admits lie as far out as those of a larger k.
-    const wide = k > LEAST_K || admitted !== undefined ? [tuning.wide] : [];
-    const efforts = tuning.bands.map((band) => effortFor([band, ...wide], recall));
-    if (!efforts[0]) return false;
+    const steps = stepsFor(tuning, k > LEAST_K || admitted !== undefined, recall);
+    if (steps.length === 0) return false;
 
     const candidates = (this.candidates ??= new Candidates(filter));
     candidates.start(request, store.stamps);
     trace.lap('key');
-    // Only a walk tells how remote the query is. One that is more so than every band is left to the scan.
-    const effort = efforts.find(
-      (effort, i) =>
-        effort && candidates.find(k, effort.reach, self) && candidates.remoteness <= tuning.bands[i].upTo,
+    // Only a walk tells how remote the query is.
+    const effort = steps.find(
+      ({ reach, upTo }) => candidates.find(k, reach, self) && candidates.remoteness <= upTo,
     );
     trace.lap('filter');
     if (!effort) return false;
