@@ -10,7 +10,7 @@ const CASES: Record<string, SearchOptions> = {
   'k = 1': { k: 1 },
   'k = 100': { k: 100 },
   'parts 1, weight 2': { parts: 1, localWeight: 2 },
-  'filter, 50%': { match: '*[02468]-of-*' },
+  'filter, 50%': { match: [0, 2, 4, 6, 8].map((digit) => `*${digit}-of-*`) },
   'filter, 1%': { match: '*00-of-*' },
   'filter, 0.01%': { match: '*0001-of-*' },
 };
@@ -24,6 +24,7 @@ const queries = await Promise.all(models.map(({ path }) => index.extract({ path 
 console.log('| Search | Recall | p50, ms | p99, ms |\n|---|---|---|---|');
 for (const [stage, options] of Object.entries(CASES)) {
   const { found: truth } = await measureSearches(index, queries, { ...options, exact: true }, { stage });
+  if (truth.some((ids) => ids.length === 0)) throw new Error(`${stage} admits no shape; expected a corpus`);
   const { recall, p50Ms, p99Ms } = (await measureSearches(index, queries, options, { stage, truth }))
     .measurement;
   console.log(`| ${stage} | ${recall.toFixed(4)} | ${p50Ms.toPrecision(3)} | ${p99Ms.toPrecision(3)} |`);
