@@ -32,19 +32,19 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
   const encoder = Encoder.of(layout, codebook);
   const summariser = new Summariser(layout, grouping);
 
-  const encodeAll = async (): Promise<Int8Array> => {
-    const codes = new Int8Array(slots.length * CODE_BYTES);
-    const code = new Int16Array(KEY_SIZE + SKETCH_BYTES);
-    await forEachPaced(slots, { ...job, stage: 'encoding', total: slots.length }, (slot, row) => {
-      if (!holds(store.refresh().stamps[slot], generation)) return;
-      const { words } = store.signature(slot);
-      encoder.encode(words, code);
-      codes.set(code, row * CODE_BYTES);
-      summariser.summarise(words, bytesOf(codes), row * CODE_BYTES + code.length);
-    });
-    return codes;
-  };
-  const graph = { generation, kernel: await buildGraph(slots, await encodeAll(), store.path, job) };
+  // Resizable, so that it can be given back before the commit copies the graph, whenever the collector runs.
+  const room = new ArrayBuffer(slots.length * CODE_BYTES, { maxByteLength: slots.length * CODE_BYTES });
+  const codes = new Int8Array(room, 0, room.byteLength);
+  const code = new Int16Array(KEY_SIZE + SKETCH_BYTES);
+  await forEachPaced(slots, { ...job, stage: 'encoding', total: slots.length }, (slot, row) => {
+    if (!holds(store.refresh().stamps[slot], generation)) return;
+    const { words } = store.signature(slot);
+    encoder.encode(words, code);
+    codes.set(code, row * CODE_BYTES);
+    summariser.summarise(words, bytesOf(codes), row * CODE_BYTES + code.length);
+  });
+  const graph = { generation, kernel: await buildGraph(slots, codes, store.path, job) };
+  room.resize(0);
   const tuning = await calibrate(store, { encoder, summariser, graph }, matching, job);
 
   const storeProjection = (name: string, { basis, offsets, scale }: Projection): StoredProjection => ({
