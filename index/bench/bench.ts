@@ -6,7 +6,7 @@ import type { JobOptions } from '../progress.js';
 import { checkIndex } from '../query/arguments.js';
 import type { SearchOptions } from '../query/types.js';
 import type { ShapeIndex } from '../shape-index.js';
-import { slotsWhere } from '../store/stamps.js';
+import { slotsSince } from '../store/stamps.js';
 import { measureSearches, type Measurement } from './measure.js';
 
 export interface BenchOptions extends JobOptions, Partial<Matching>, Pick<SearchOptions, 'k' | 'recall'> {
@@ -44,11 +44,7 @@ export async function benchIndex(index: ShapeIndex, options: BenchOptions = {}):
   if (store.state.count < 2) {
     throw new OctomatchError('NOT_FOUND', `the index holds ${store.state.count} shapes; expected at least 2`);
   }
-  const slots = sample(
-    slotsWhere(store.stamps, () => true),
-    wanted + WARM_UP.queries,
-    createRandom(seed),
-  );
+  const slots = sample(slotsSince(store.stamps), wanted + WARM_UP.queries, createRandom(seed));
   const others = slots.map((slot) => ({ id: store.entry(slot).id }));
   const queries = others.splice(0, wanted);
   await index.search(others[0] ?? queries[0], { exact: true });

@@ -41,6 +41,11 @@ export function readManifest(store: Store): Manifest | undefined {
   return manifest?.revision === FILTER_REVISION ? manifest : undefined;
 }
 
+/** Shapes written after this generation have no summary yet. */
+export function summarisedUpTo(manifest: Manifest | undefined): number {
+  return (manifest?.tail ?? manifest?.graph)?.generation ?? 0;
+}
+
 /** Inside `Store.write`. */
 export function storeRows(store: Store, name: string, { kernel, generation }: Rows): StoredRows {
   return { generation, size: kernel.handle.size, blob: store.blobs.put(name, kernel.arrays.bytes) };

@@ -4,7 +4,7 @@ import { layoutOf } from '../../engine/layout.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
-import { holds, slotsWhere } from '../store/stamps.js';
+import { holds, slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { calibrate } from './calibrate.js';
 import { Encoder } from './encoder.js';
@@ -24,7 +24,7 @@ const SAMPLE = { least: 256, most: 2048 };
 export async function rebuildFilter(store: Store, job: JobOptions): Promise<void> {
   const { generation, defaults: matching } = store.refresh().state;
   const layout = layoutOf(store.profile);
-  const slots = Uint32Array.from(slotsWhere(store.stamps, () => true));
+  const slots = Uint32Array.from(slotsSince(store.stamps));
   const sampleSize = Math.min(SAMPLE.most, Math.max(SAMPLE.least, slots.length >> 2));
   const sampled = sample(slots, sampleSize, createRandom(1)).map((slot) => store.signature(slot).words);
   const codebook = Encoder.fit(layout, matching.localWeight, sampled);

@@ -3,9 +3,16 @@ import { GraphKernel, SUMMARY_SIZE } from '../../engine/kernels/graph.js';
 import { layoutOf } from '../../engine/layout.js';
 import type { JobOptions } from '../progress.js';
 import type { Searcher } from '../search/searcher.js';
-import { slotsWhere } from '../store/stamps.js';
+import { slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
-import { manifests, readManifest, storeRows, unlessDamaged, type Manifest } from './manifest.js';
+import {
+  manifests,
+  readManifest,
+  storeRows,
+  summarisedUpTo,
+  unlessDamaged,
+  type Manifest,
+} from './manifest.js';
 import { Summariser } from './summariser.js';
 import { sameMatching } from './tuning.js';
 
@@ -23,7 +30,7 @@ const MOST_GONE = 1 / 8;
 const MOST_FRESH = 32;
 
 function isOutgrown(store: Store, { graph, tuning }: Manifest): boolean {
-  const added = slotsWhere(store.stamps, (stamp) => stamp > graph.generation).length;
+  const added = slotsSince(store.stamps, graph.generation).length;
   const gone = graph.size.rows - (store.state.count - added);
   return (
     added > Math.max(LEAST_FILTERED, MOST_ADDED * graph.size.rows) ||
@@ -36,7 +43,7 @@ function summariseTail(store: Store): void {
   store.write((writer) => {
     const manifest = readManifest(store);
     if (!manifest) return;
-    const slots = slotsWhere(store.stamps, (stamp) => stamp > manifest.graph.generation);
+    const slots = slotsSince(store.stamps, manifest.graph.generation);
     const summariser = new Summariser(layoutOf(store.profile), manifest.grouping);
     const kernel = GraphKernel.create({ rows: slots.length, levels: [0] });
     kernel.arrays.slots.set(slots);
@@ -72,8 +79,7 @@ export async function updateFilter(
   } else if (!manifest || forced || isOutgrown(store, manifest)) {
     const { rebuildFilter } = await import('./rebuild.js');
     await rebuildFilter(store, options);
-  } else {
-    const { generation } = manifest.tail ?? manifest.graph;
-    if (slotsWhere(store.stamps, (stamp) => stamp > generation).length > MOST_FRESH) summariseTail(store);
+  } else if (slotsSince(store.stamps, summarisedUpTo(manifest)).length > MOST_FRESH) {
+    summariseTail(store);
   }
 }

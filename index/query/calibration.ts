@@ -7,7 +7,7 @@ import { holdsVectors } from '../exchange/vector-profile.js';
 import { unlessDamaged } from '../filter/manifest.js';
 import { DEFAULT_RECALL } from '../search/request.js';
 import type { Searcher } from '../search/searcher.js';
-import { slotsWhere } from '../store/stamps.js';
+import { slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 
 const SHAPES = 64;
@@ -58,7 +58,7 @@ interface Sampled {
 }
 
 function sampleDistinct(store: Store, comparer: Comparer, copy: number): Sampled[] {
-  const slots = slotsWhere(store.stamps, () => true);
+  const slots = slotsSince(store.stamps);
   const kept: Sampled[] = [];
   const checksums = new Set<number>();
   for (const slot of sample(slots, MOST_DRAWS, createRandom(1))) {

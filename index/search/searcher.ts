@@ -1,8 +1,8 @@
 import { GraphKernel, type GraphHandle } from '../../engine/kernels/graph.js';
 import { sameRows, StoredFilter } from '../filter/filter.js';
-import { readManifest, unlessDamaged, type StoredRows } from '../filter/manifest.js';
+import { readManifest, summarisedUpTo, unlessDamaged, type StoredRows } from '../filter/manifest.js';
 import { LEAST_K, MOST_K, sameMatching, stepsFor } from '../filter/tuning.js';
-import { slotsWhere } from '../store/stamps.js';
+import { slotsSince, slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { Candidates } from './candidates.js';
 import { Refiner } from './refiner.js';
@@ -82,8 +82,7 @@ export class Searcher {
       this.filter = manifest && new StoredFilter(this.store, manifest);
       this.candidates = undefined;
     }
-    const summarised = (manifest?.tail ?? manifest?.graph)?.generation ?? 0;
-    this.fresh = slotsWhere(stamps, (stamp) => stamp > summarised);
+    this.fresh = slotsSince(stamps, summarisedUpTo(manifest));
     this.admitted = undefined;
     return (this.stamps = stamps);
   }
@@ -92,7 +91,7 @@ export class Searcher {
   private abandonFilter(): void {
     this.filterDamaged = true;
     this.filter = this.candidates = undefined;
-    this.fresh = slotsWhere(this.store.stamps, () => true);
+    this.fresh = slotsSince(this.store.stamps);
   }
 
   private admittedBy(mask: Uint8Array, stamps: Uint32Array): number[] {

@@ -55,3 +55,8 @@ export function slotsWhere(stamps: Uint32Array, test: (stamp: number, slot: numb
     if (stamps[slot] !== 0 && test(stamps[slot], slot)) slots.push(slot);
   return slots;
 }
+
+/** The slots in use that were written after `generation`; by default, all of them. */
+export function slotsSince(stamps: Uint32Array, generation: number = 0): number[] {
+  return slotsWhere(stamps, (stamp) => stamp > generation);
+}
