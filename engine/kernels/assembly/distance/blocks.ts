@@ -82,9 +82,14 @@ function minimaTile(a: usize, b: usize, bytes: usize, stride: usize, out: usize)
   v128.store(out, sumFour(t0, t1, t2, t3), 32);
 }
 
+function addWeighted(at: usize, kept: v128, weight: v128, l1: v128): void {
+  v128.store(at, f64x2.add(v128.and(v128.load(at), kept), f64x2.mul(weight, f64x2.convert_low_i32x4_s(l1))));
+}
+
 /** Writes `blockL1` of each fragment of `a` (rows) against each of `b` (columns), as 64 f64. */
 export function costMatrix(table: usize, a: usize, b: usize, stride: usize, costs: usize): void {
-  memory.fill(costs, 0, 64 * 8);
+  // The first segment overwrites the costs.
+  let kept = i64x2.splat(0);
   for (; lengthAt(table) > 0; table += ROW) {
     const bytes = lengthAt(table);
     for (let i: usize = 0; i < 8; i += 4) {
@@ -96,15 +101,16 @@ export function costMatrix(table: usize, a: usize, b: usize, stride: usize, cost
       minimaTile(a + row * stride, b + 4 * stride, bytes, stride, MINIMA + 32 * row + 16);
     }
     const weight = v128.load64_splat(table, 8);
-    for (let cell: usize = 0; cell < 64; cell += 2) {
+    for (let four: usize = 0; four < 16; four++) {
       const sums = i32x4.add(
-        v128.load32_splat(SUMS + 4 * (cell >> 3)),
-        v128.load64_zero(SUMS + 4 * (cell & 7), 32),
+        v128.load32_splat(SUMS + 4 * (four >> 1)),
+        v128.load(SUMS + VECTOR * (four & 1), 32),
       );
-      const l1 = i32x4.sub(sums, i32x4.shl(v128.load64_zero(MINIMA + 4 * cell), 1));
-      const at = costs + 8 * cell;
-      v128.store(at, f64x2.add(v128.load(at), f64x2.mul(weight, f64x2.convert_low_i32x4_s(l1))));
+      const l1 = i32x4.sub(sums, i32x4.shl(v128.load(MINIMA + VECTOR * four), 1));
+      addWeighted(costs + 32 * four, kept, weight, l1);
+      addWeighted(costs + 32 * four + VECTOR, kept, weight, v128.shuffle<i64>(l1, l1, 1, 0));
     }
+    kept = i64x2.splat(-1);
     a += bytes;
     b += bytes;
   }

@@ -8,11 +8,15 @@ export function addMin(total: v128, a: v128, b: v128): v128 {
   return i16x8.add(total, i16x8.min_u(a, b));
 }
 
+/** The sum of four 32-bit lanes. */
+export function sumInts(lanes: v128): u32 {
+  const halves = i32x4.add(lanes, v128.shuffle<i32>(lanes, lanes, 2, 3, 0, 1));
+  return i32x4.extract_lane(halves, 0) + i32x4.extract_lane(halves, 1);
+}
+
 /** The sum of eight unsigned lanes. */
-export function sumLanes(lanes: v128): i32 {
-  let sums = i32x4.extadd_pairwise_i16x8_u(lanes);
-  sums = i32x4.add(sums, v128.shuffle<i32>(sums, sums, 2, 3, 0, 1));
-  return i32x4.extract_lane(sums, 0) + i32x4.extract_lane(sums, 1);
+export function sumLanes(lanes: v128): u32 {
+  return sumInts(i32x4.extadd_pairwise_i16x8_u(lanes));
 }
 
 /** The sum of four f32 lanes. */

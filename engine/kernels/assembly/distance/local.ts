@@ -1,20 +1,29 @@
 // The local term of the flexible distance (Schreck et al. 2012), and its lower bound.
 import { blockL1 } from './blocks';
 
-const VALUES = memory.data(8 * 8);
-const SORTED = memory.data(8 * 8);
+/** Two lists of eight f64, side by side. */
+const VALUES = memory.data(8 * 16, 16);
+/** Batcher's sorting network for eight values: each byte has the two places to put in order. */
+const NETWORK = memory.data<u8>([
+  0x01, 0x23, 0x45, 0x67, 0x02, 0x13, 0x46, 0x57, 0x12, 0x56, 0x04, 0x15, 0x26, 0x37, 0x24, 0x35, 0x12, 0x34,
+  0x56,
+]);
+const EXCHANGES: usize = 19;
 
-/** The mean of the `parts` least of `VALUES`, summed from the least up so that rounding is monotonic. */
+/** The greater of both lists' means of their `parts` least, summed from the least up so that rounding is monotonic. */
 function meanOfLeast(parts: usize): f64 {
-  for (let i: usize = 0; i < 8; i++) {
-    const value = load<u64>(VALUES + 8 * i);
-    let rank: usize = 0;
-    for (let j: usize = 0; j < 8; j++) rank += <usize>(load<u64>(VALUES + 8 * j) < value + <u64>(j < i));
-    store<u64>(SORTED + 8 * rank, value);
+  for (let i: usize = 0; i < EXCHANGES; i++) {
+    const places = <usize>load<u8>(NETWORK + i);
+    const low = VALUES + (places & 0xf0);
+    const high = VALUES + ((places & 0xf) << 4);
+    const a = v128.load(low);
+    const b = v128.load(high);
+    v128.store(low, f64x2.pmin(a, b));
+    v128.store(high, f64x2.pmax(a, b));
   }
-  let total: f64 = 0;
-  for (let i: usize = 0; i < parts; i++) total += load<f64>(SORTED + 8 * i);
-  return total / <f64>parts;
+  let totals = f64x2.splat(0);
+  for (let i: usize = 0; i < parts; i++) totals = f64x2.add(totals, v128.load(VALUES + 16 * i));
+  return f64x2.extract_lane(f64x2.pmax(totals, v128.shuffle<i64>(totals, totals, 1, 0)), 0) / <f64>parts;
 }
 
 /** The local term at `parts` 0: the mean L1 of the fragments in fixed order. */
@@ -27,9 +36,17 @@ export function fixedLocal(table: usize, a: usize, b: usize, stride: usize): f64
 /** The mean of a matching's `parts` cheapest pairs. */
 export function matchedLocal(costs: usize, columnOf: usize, parts: usize): f64 {
   for (let row: usize = 0; row < 8; row++) {
-    store<f64>(VALUES + 8 * row, load<f64>(costs + 64 * row + 8 * <usize>load<u8>(columnOf + row)));
+    v128.store(VALUES + 16 * row, v128.load64_splat(costs + 64 * row + 8 * <usize>load<u8>(columnOf + row)));
   }
   return meanOfLeast(parts);
+}
+
+function leastOfRow(at: usize): v128 {
+  const least = f64x2.pmin(
+    f64x2.pmin(v128.load(at), v128.load(at, 16)),
+    f64x2.pmin(v128.load(at, 32), v128.load(at, 48)),
+  );
+  return f64x2.pmin(least, v128.shuffle<i64>(least, least, 1, 0));
 }
 
 /**
@@ -37,21 +54,14 @@ export function matchedLocal(costs: usize, columnOf: usize, parts: usize): f64 {
  * least its row's minimum; the same goes for columns.
  */
 export function boundLocal(costs: usize, parts: usize): f64 {
-  for (let row: usize = 0; row < 8; row++) {
-    const at = costs + 64 * row;
-    const least = f64x2.pmin(
-      f64x2.pmin(v128.load(at), v128.load(at, 16)),
-      f64x2.pmin(v128.load(at, 32), v128.load(at, 48)),
-    );
-    v128.store64_lane(VALUES + 8 * row, f64x2.pmin(least, v128.shuffle<i64>(least, least, 1, 0)), 0);
+  for (let i: usize = 0; i < 8; i += 2) {
+    let columns = v128.load(costs + 8 * i);
+    for (let row: usize = 1; row < 8; row++)
+      columns = f64x2.pmin(columns, v128.load(costs + 64 * row + 8 * i));
+    v128.store(VALUES + 16 * i, v128.shuffle<i64>(leastOfRow(costs + 64 * i), columns, 0, 2));
+    v128.store(VALUES + 16 * i, v128.shuffle<i64>(leastOfRow(costs + 64 * i + 64), columns, 0, 3), 16);
   }
-  const byRows = meanOfLeast(parts);
-  for (let at: usize = 0; at < 64; at += 16) {
-    let least = v128.load(costs + at);
-    for (let row: usize = 1; row < 8; row++) least = f64x2.pmin(least, v128.load(costs + 64 * row + at));
-    v128.store(VALUES + at, least);
-  }
-  return max(byRows, meanOfLeast(parts));
+  return meanOfLeast(parts);
 }
 
 /** Whether the bytes at `a` sort after those at `b`. `bytes` is a multiple of 16. */
