@@ -4,9 +4,9 @@ import type { Matching, Profile, Segment } from '../../engine/profile.js';
 import { createRandom, sample } from '../../engine/random.js';
 import type { Signature } from '../../engine/signature.js';
 import { holdsVectors } from '../exchange/vector-profile.js';
-import { unlessDamaged } from '../filter/manifest.js';
 import { DEFAULT_RECALL } from '../search/request.js';
 import type { Searcher } from '../search/searcher.js';
+import { unlessDamaged } from '../store/record.js';
 import { slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 

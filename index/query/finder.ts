@@ -20,7 +20,6 @@ import { SizeRange } from './size.js';
 import type { Subject } from './subject.js';
 import type { SearchResult } from './types.js';
 
-/** A signature, and the bytes of its two parts. */
 /** Searches the commit that the store was last refreshed to. */
 export class Finder {
   private readonly store: Store;
@@ -66,8 +65,8 @@ export class Finder {
 
   private present(neighbours: Neighbour[], matching: Matching, size?: SizeRange): SearchResult[] {
     const closeness = this.closeness();
-    return neighbours.map(({ slot, distance }) => {
-      const { id, extents, unit, metadata } = this.store.label(slot);
+    return neighbours.map(({ slot, distance, label }) => {
+      const { id, extents, unit, metadata } = label ?? this.store.label(slot);
       const result: SearchResult = {
         id,
         distance,

@@ -31,7 +31,9 @@ export class Reranker {
     const key = `${self} ${k} ${matching.parts} ${matching.localWeight} ${recall}`;
     let list = this.lists.get(key);
     if (!list) {
-      list = this.searcher.nearest({ signature: this.store.signature(self), self, k, matching, recall });
+      list = this.searcher
+        .nearest({ signature: this.store.signature(self), self, k, matching, recall })
+        .map(({ slot, distance }) => ({ slot, distance }));
       this.lists.set(key, list);
     }
     return list;

@@ -1,3 +1,4 @@
+import type { Label } from '../store/entry.js';
 import type { Neighbour } from './request.js';
 
 /** Keeps the k nearest of the neighbours offered. Equal distances rank by id. */
@@ -15,11 +16,11 @@ export class Nearest {
     this.idOf = idOf;
   }
 
-  offer(slot: number, distance: number): void {
+  offer(slot: number, distance: number, label?: Label): void {
     if (distance > this.limit) return;
     const { kept } = this;
     // Ids are read only to settle ties.
-    let id: string | undefined;
+    let id = label?.id;
     let low = 0;
     for (let high = kept.length; low < high;) {
       const middle = (low + high) >> 1;
@@ -31,7 +32,9 @@ export class Nearest {
       if (before) high = middle;
       else low = middle + 1;
     }
-    kept.splice(low, 0, { slot, distance, id });
+    const neighbour = { slot, distance, label, id };
+    for (let at = kept.push(neighbour) - 1; at > low; at--) kept[at] = kept[at - 1];
+    kept[low] = neighbour;
     if (kept.length > this.k) kept.pop();
     if (kept.length === this.k) this.limit = kept[this.k - 1].distance;
   }

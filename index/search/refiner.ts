@@ -12,18 +12,20 @@ export class Refiner {
 
   private readonly store: Store;
   private readonly comparer: Comparer;
-  private readonly idOf: (slot: number) => string;
 
   constructor(store: Store) {
     this.store = store;
     this.comparer = new Comparer(store.profile);
-    this.idOf = (slot) => store.label(slot).id;
   }
 
   start(request: Request): void {
     this.request = request;
     this.comparer.setQuery(request.signature);
-    this.nearest = new Nearest(request.k, request.maxDistance ?? Infinity, this.idOf);
+    this.nearest = new Nearest(
+      request.k,
+      request.maxDistance ?? Infinity,
+      (slot) => this.store.label(slot).id,
+    );
     this.read = 0;
   }
 
@@ -33,6 +35,7 @@ export class Refiner {
     if (slot === request.self || request.admit?.[slot] === 0) return;
     this.read++;
     this.store.readSignature(slot, comparer.other);
-    nearest.offer(slot, comparer.distance(request.matching, nearest.limit));
+    const distance = comparer.distance(request.matching, nearest.limit);
+    if (distance <= nearest.limit) nearest.offer(slot, distance, this.store.taggedLabel());
   }
 }

@@ -1,5 +1,6 @@
 import type { Matching } from '../../engine/profile.js';
 import type { Signature } from '../../engine/signature.js';
+import type { Label } from '../store/entry.js';
 
 export const DEFAULT_RECALL = 0.99;
 
@@ -21,4 +22,6 @@ export interface Neighbour {
   slot: number;
   /** Always the exact distance. */
   distance: number;
+  /** Present if it was at hand. */
+  label?: Label;
 }

@@ -63,7 +63,7 @@ type Rest = [
   measures: [number, number, Vector3, number, string] | null,
 ];
 
-export function encodeEntry({ id, checksum, measures: m, source, metadata }: StoredEntry): Uint8Array {
+function headOf({ id, measures: m, metadata }: Entry): Uint8Array {
   // As JSON, a user's keys and values come back as they went in, `__proto__` included.
   const head = Buffer.concat([
     Buffer.alloc(ID),
@@ -73,17 +73,27 @@ export function encodeEntry({ id, checksum, measures: m, source, metadata }: Sto
   head.writeUInt32LE(head.length, METADATA_END);
   for (let axis = 0; m && axis < 3; axis++) head.writeDoubleLE(m.extents[axis], EXTENTS + 8 * axis);
   head[KIND] = !m ? UNMEASURED : m.unit ? MILLIMETRES : NO_UNIT;
+  return head.subarray(CHECKSUM_BYTES);
+}
+
+/** A record of the label alone, without metadata. It follows the signature, and so spares a search one read. */
+export const encodeTag = ({ id, measures }: Entry): Uint8Array =>
+  encodeRecord(null, headOf({ id, measures }));
+
+export function encodeEntry(entry: StoredEntry): Uint8Array {
+  const { checksum, measures: m, source } = entry;
   const rest: Rest = [
     checksum,
     source ?? null,
     m ? [m.triangles, m.area, m.spreads, m.radius, m.geometryHash] : null,
   ];
-  return encodeRecord(rest, head.subarray(CHECKSUM_BYTES));
+  return encodeRecord(rest, headOf(entry));
 }
 
 /** lmdb gives every value as a Buffer. */
 const asBuffer = (record: Uint8Array): Buffer => record as Buffer;
 
+/** From an entry's record, or from a tag. */
 export function decodeLabel(bytes: Uint8Array): Label {
   checkRecord(bytes, 'an entry');
   const record = asBuffer(bytes);

@@ -17,6 +17,16 @@ export function damaged(what: string): OctomatchError {
   return new OctomatchError('INDEX_DAMAGED', DAMAGED + what);
 }
 
+/** Gives what `read` does, or nothing if it meets damage. */
+export function unlessDamaged<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof OctomatchError && error.code === 'INDEX_DAMAGED') return undefined;
+    throw error;
+  }
+}
+
 /** `head` is bytes to put before the value, for a reader that can then do without decoding it. */
 export function encodeRecord(value: unknown, head: Uint8Array = new Uint8Array(0)): Uint8Array {
   const record = Buffer.concat([Buffer.alloc(CHECKSUM_BYTES), head, packr.pack(value)]);

@@ -8,7 +8,7 @@ import { Blobs } from './blobs.js';
 import { decodeEntry, decodeLabel, type Label, type StoredEntry } from './entry.js';
 import { openEnvironment, transact, type Access, type Environment } from './environment.js';
 import { readHeader } from './header.js';
-import { damaged, decodeRecord, keyOf, viewOf } from './record.js';
+import { damaged, decodeRecord, keyOf, unlessDamaged, viewOf } from './record.js';
 import { readStamps } from './stamps.js';
 import { Table } from './table.js';
 import { Writer } from './writer.js';
@@ -20,6 +20,8 @@ export interface State {
   /** Shapes have slots from 0 to `slots - 1`; removals leave some of them free. */
   slots: number;
   defaults: Matching;
+  /** Set for good once any shape has metadata. */
+  annotated?: true;
 }
 
 /**
@@ -36,7 +38,7 @@ export class Store {
 
   private opened: Environment | undefined;
   private readonly states: Table<State>;
-  private lastRead: { stored: Uint8Array; view: Uint8Array } | undefined;
+  private lastRead: { stored: Uint8Array; view: Uint8Array; buffer: ArrayBufferLike } | undefined;
   private knownStamps: Uint32Array | undefined;
 
   constructor(path: string, access: Access) {
@@ -101,11 +103,24 @@ export class Store {
   /** Copies a signature's bytes into `target`, which has their exact size. */
   readSignature(slot: number, target: Uint8Array): void {
     const stored = this.environment.signatures.getBinaryFast(slot);
-    if (stored?.length !== target.length)
+    if (!stored || stored.length < target.length)
       throw damaged(`the signature in slot ${slot} is missing or cut short`);
     // lmdb hands out the same buffer each time, and a view of it costs as much to make as a small copy.
-    if (this.lastRead?.stored !== stored) this.lastRead = { stored, view: viewOf(stored) };
+    if (this.lastRead?.stored !== stored)
+      this.lastRead = { stored, view: viewOf(stored).subarray(0, target.length), buffer: stored.buffer };
     target.set(this.lastRead.view);
+  }
+
+  /** Directly after a signature was read: the tag that follows it, which may be empty. */
+  get lastTag(): Buffer {
+    const { stored, view, buffer } = this.lastRead!;
+    return Buffer.from(buffer, view.byteOffset + view.length, stored.length - view.length);
+  }
+
+  /** Directly after a signature was read: its shape's label, if the tag is sound and tells all of it. */
+  taggedLabel(): Label | undefined {
+    const tag = this.lastTag;
+    return this.state.annotated || tag.length === 0 ? undefined : unlessDamaged(() => decodeLabel(tag));
   }
 
   signature(slot: number): Signature {

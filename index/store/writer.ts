@@ -2,7 +2,7 @@ import { crc32 } from 'node:zlib';
 import { bytesOf } from '../../engine/kernels/kernel.js';
 import type { Matching } from '../../engine/profile.js';
 import { checkSignature, type Signature } from '../../engine/signature.js';
-import { checkId, encodeEntry, type Entry } from './entry.js';
+import { checkId, encodeEntry, encodeTag, type Entry } from './entry.js';
 import { encodeRecord, keyOf } from './record.js';
 import { writeStamps } from './stamps.js';
 import type { State, Store } from './store.js';
@@ -29,8 +29,8 @@ export class Writer {
     const known = this.store.slotOf(checkId(entry.id));
     const slot = known ?? this.takeSlot(entry.id);
     const bytes = bytesOf(signature.words);
-    environment.entries.putSync(slot, encodeEntry({ ...entry, checksum: crc32(bytes) }));
-    environment.signatures.putSync(slot, bytes);
+    this.putEntry(slot, entry, crc32(bytes));
+    environment.signatures.putSync(slot, Buffer.concat([bytes, encodeTag(entry)]));
     this.stamps.set(slot, this.touch());
     return known !== undefined;
   }
@@ -48,7 +48,9 @@ export class Writer {
       environment.ids.removeSync(keyOf(id));
       environment.ids.putSync(keyOf(entry.id), encodeRecord(slot));
     }
-    environment.entries.putSync(slot, encodeEntry({ ...entry, checksum: this.store.entry(slot).checksum }));
+    const before = this.store.entry(slot);
+    this.putEntry(slot, entry, before.checksum);
+    if (Buffer.compare(encodeTag(before), encodeTag(entry)) !== 0) this.retag(slot);
     this.touch();
     return true;
   }
@@ -83,6 +85,13 @@ export class Writer {
     this.state.count = shapes.size;
   }
 
+  /** Makes the tag after a signature anew, from the shape's entry. */
+  retag(slot: number): void {
+    const { store } = this;
+    const record = Buffer.concat([bytesOf(store.signature(slot).words), encodeTag(store.entry(slot))]);
+    store.environment.signatures.putSync(slot, record);
+  }
+
   /** Sets how searches compare shapes unless they say otherwise. */
   setDefaults(defaults: Matching): void {
     this.state.defaults = defaults;
@@ -98,6 +107,11 @@ export class Writer {
   finish(): State | undefined {
     writeStamps(this.store.environment, this.stamps);
     return this.state.generation === this.before.generation ? undefined : this.state;
+  }
+
+  private putEntry(slot: number, entry: Entry, checksum: number): void {
+    this.store.environment.entries.putSync(slot, encodeEntry({ ...entry, checksum }));
+    if (entry.metadata) this.state.annotated = true;
   }
 
   private takeSlot(id: string): number {

@@ -1,11 +1,10 @@
 // Holds every record of one commit against its checksum and against the others.
 import { crc32 } from 'node:zlib';
 import { bytesOf } from '../../engine/kernels/kernel.js';
-import { unlessDamaged } from '../filter/manifest.js';
 import type { JobOptions } from '../progress.js';
-import { decodeEntry, type StoredEntry } from '../store/entry.js';
+import { decodeEntry, encodeTag, type StoredEntry } from '../store/entry.js';
 import type { DatabaseName } from '../store/environment.js';
-import { damaged, decodeRecord, keyOf } from '../store/record.js';
+import { damaged, decodeRecord, keyOf, unlessDamaged } from '../store/record.js';
 import type { Store } from '../store/store.js';
 import type { Problem } from './types.js';
 
@@ -15,6 +14,8 @@ export interface Audit {
   /** The id in each slot whose entry and signature are sound. */
   shapes: Map<number, string>;
   brokenSlots: number[];
+  /** Sound shapes whose signature ends with a wrong tag. */
+  mistagged: number[];
   /** Keys in the database of tables. */
   brokenRecords: Uint8Array[];
   problems: Problem[];
@@ -70,6 +71,15 @@ function auditShapes(store: Store, audit: Audit, { onProgress }: JobOptions): vo
     keys.delete(slot);
     if (entry && words && crc32(bytesOf(words)) === entry.checksum) {
       audit.shapes.set(slot, entry.id);
+      const tag = store.lastTag;
+      if (tag.length > 0 && Buffer.compare(tag, encodeTag(entry)) !== 0) {
+        audit.mistagged.push(slot);
+        audit.problems.push({
+          part: 'list',
+          id: entry.id,
+          message: 'the tag of its signature disagrees with its entry',
+        });
+      }
       if (pointing.length !== 1 || !pointing[0].equals(keyOf(entry.id)))
         audit.problems.push({ part: 'list', id: entry.id, message: 'the list of ids does not lead to it' });
     } else {
@@ -122,7 +132,7 @@ function auditTables(store: Store, audit: Audit): void {
 
 /** Checks all but the filter. It never waits, so all that it reads is of one commit. */
 export function auditStore(store: Store, job: JobOptions = {}): Audit {
-  const audit: Audit = { shapes: new Map(), brokenSlots: [], brokenRecords: [], problems: [] };
+  const audit: Audit = { shapes: new Map(), brokenSlots: [], mistagged: [], brokenRecords: [], problems: [] };
   auditShapes(store, audit, job);
   auditSlots(store, audit);
   auditTables(store, audit);

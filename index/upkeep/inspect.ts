@@ -2,12 +2,12 @@
 import { join } from 'node:path';
 import { OctomatchError } from '../../engine/errors.js';
 import { StoredFilter } from '../filter/filter.js';
-import { checkFilter, readManifest, unlessDamaged } from '../filter/manifest.js';
+import { checkFilter, readManifest } from '../filter/manifest.js';
 import type { JobOptions } from '../progress.js';
 import { explain } from '../store/disk.js';
 import { DATA_FILE } from '../store/location.js';
 import { Pages, type Claim } from '../store/pages.js';
-import { damaged, DAMAGED } from '../store/record.js';
+import { damaged, DAMAGED, unlessDamaged } from '../store/record.js';
 import { holds } from '../store/stamps.js';
 import { Store } from '../store/store.js';
 import { auditStore } from './audit.js';

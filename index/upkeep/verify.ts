@@ -10,10 +10,11 @@ import type { Problem, VerifyOptions, VerifyReport } from './types.js';
 /** Removes what is damaged and lists the rest anew. It looks again, since others may have written meanwhile. */
 function removeDamage(store: Store): void {
   store.write((writer) => {
-    const { shapes, brokenSlots, brokenRecords } = auditStore(store);
+    const { shapes, brokenSlots, mistagged, brokenRecords } = auditStore(store);
     const { entries, signatures, records, blobs } = store.environment;
     for (const slot of brokenSlots) for (const database of [entries, signatures]) database.removeSync(slot);
     for (const key of brokenRecords) records.removeSync(key);
+    for (const slot of mistagged) writer.retag(slot);
     writer.relist(shapes);
     manifests(store).delete('');
     blobs.clearSync();

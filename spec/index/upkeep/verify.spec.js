@@ -13,9 +13,9 @@ import { closedIndex, dataFile, flipBit, problemsOf, someSignatures } from '../.
 
 const partsOf = (problems) => [...new Set(problems.map(({ part, id }) => (id ? `${part} ${id}` : part)))];
 
-function flip(database, key) {
+function flip(database, key, share = 0.5) {
   const bytes = Buffer.from(database.getBinary(key));
-  bytes[bytes.length >> 1] ^= 1;
+  bytes[Math.floor(share * (bytes.length - 2))] ^= 1;
   database.putSync(key, bytes);
 }
 
@@ -75,6 +75,25 @@ test('damaged shapes stay until a repair, which removes only them', async (t) =>
   );
   t.deepEqual(index.get(idOf(2)).metadata, { material: 'steel' });
   t.like(await index.search({ signature: signatures[2] }, { k: 1 }), [{ id: idOf(2), distance: 0 }]);
+});
+
+test('a damaged tag changes no result, and a repair loses nothing', async (t) => {
+  const index = await indexOfSignatures(t, plainProfile, someSignatures(5));
+  const before = await index.search({ id: idOf(0) });
+  index.store.write(() => flip(index.store.environment.signatures, 1, 1));
+  t.deepEqual(await index.search({ id: idOf(0) }), before);
+  const { ok, count, repaired } = await verifyIndex(index, { repair: true });
+  t.deepEqual([ok, count, partsOf(repaired)], [true, 5, [LISTED]]);
+});
+
+test('results show a rename and new metadata at once', async (t) => {
+  const [signature] = someSignatures(1);
+  const index = await indexOfSignatures(t, plainProfile, [signature]);
+  index.store.write((writer) => writer.update(idOf(0), { id: 'renamed' }));
+  t.like(await index.search({ signature }), [{ id: 'renamed' }]);
+  await index.setMetadata('renamed', { material: 'steel' });
+  t.like(await index.search({ signature }), [{ id: 'renamed', metadata: { material: 'steel' } }]);
+  t.deepEqual(await problemsOf(index.path), []);
 });
 
 test('a damaged graph is rebuilt, unless the index is open for reading only', async (t) => {
