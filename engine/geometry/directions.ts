@@ -54,22 +54,24 @@ export const AXIS_ORDERS: readonly Vector3[] = [
   [2, 1, 0],
 ];
 
-/**
- * Where each of the 48 poses sends each direction of `sphereDirections(2)`.
- * Pose `8 * order + flips` reorders the axes by `AXIS_ORDERS[order]`, then negates those set in `flips`.
- */
-export function poseShuffles(): Uint8Array[] {
+/** Where each of `AXIS_ORDERS` sends each direction of `sphereDirections(2)`. */
+export function orderShuffles(): Uint8Array[] {
   const centres = octantFaceCentres(2);
-  return AXIS_ORDERS.flatMap((order) => {
+  return AXIS_ORDERS.map((order) => {
     const faces = centres.map((from) =>
       centres.findIndex((to) => order.every((axis, i) => Math.abs(from[axis] - to[i]) < 1e-9)),
     );
-    return Array.from({ length: 8 }, (_, flips) =>
-      new Uint8Array(DIRECTION_COUNT).map((_, direction) => {
-        const octant = Math.floor(direction / FACES_PER_OCTANT);
-        const reordered = order.reduce((bits, axis, i) => bits | (((octant >> axis) & 1) << i), 0);
-        return (reordered ^ flips) * FACES_PER_OCTANT + faces[direction % FACES_PER_OCTANT];
-      }),
-    );
+    return new Uint8Array(DIRECTION_COUNT).map((_, direction) => {
+      const octant = Math.floor(direction / FACES_PER_OCTANT);
+      const reordered = order.reduce((bits, axis, i) => bits | (((octant >> axis) & 1) << i), 0);
+      return reordered * FACES_PER_OCTANT + faces[direction % FACES_PER_OCTANT];
+    });
   });
+}
+
+/** The same for the 48 poses. Pose `8 * order + flips` reorders the axes, then negates those set in `flips`. */
+export function poseShuffles(): Uint8Array[] {
+  return orderShuffles().flatMap((shuffle) =>
+    Array.from({ length: 8 }, (_, flips) => shuffle.map((to) => to ^ (flips * FACES_PER_OCTANT))),
+  );
 }

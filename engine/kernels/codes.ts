@@ -1,10 +1,11 @@
-import { Kernel } from './kernel.js';
+import { Kernel, type ArrayType } from './kernel.js';
 
 interface Exports {
   multiply(a: number, b: number, out: number, rows: number, inner: number, columns: number): void;
   orthonormalise(matrix: number, rows: number, columns: number): void;
   sortVectors(at: number, steps: number, count: number): void;
   roots(words: number, weights: number, count: number, out: number): void;
+  sumGroups(words: number, count: number, ...rest: number[]): void;
   project(values: number, length: number, basis: number, count: number, out: number): void;
 }
 
@@ -14,6 +15,17 @@ export interface Matrix {
   columns: number;
   values: Float32Array;
 }
+
+export interface Groups {
+  factors: Float64Array;
+  groups: Uint16Array;
+  starts: Float64Array;
+  /** Room, as long as `starts`. */
+  sums: Float64Array;
+}
+
+/** What `roots` raises to. */
+export const POWER = 3 / 4;
 
 const BASIS_GROUP = 16;
 
@@ -60,14 +72,38 @@ export class CodesKernel {
 
   array: Kernel<Exports>['array'] = (type, length) => this.kernel.array(type, length);
 
+  /** An array with these values. */
+  filled<T extends Int16Array | Uint16Array | Uint32Array | Float32Array | Float64Array>(
+    type: ArrayType<T>,
+    values: ArrayLike<number>,
+  ): T {
+    const array = this.array(type, values.length);
+    array.set(values);
+    return array;
+  }
+
   /** Orders pairs of 8-word vectors lane by lane. `steps` holds the byte offsets of each pair. */
   sortVectors(words: Uint16Array, steps: Uint32Array): void {
     this.run.sortVectors(words.byteOffset, steps.byteOffset, steps.length / 2);
   }
 
-  /** out[i] = round(sqrt(words[from + i] * weights[i])), which must fit. */
+  /** out[i] is about (words[from + i] * weights[i]) ^ 3/4, which must fit. */
   roots(words: Uint16Array, from: number, weights: Float32Array, out: Int16Array): void {
     this.run.roots(words.byteOffset + 2 * from, weights.byteOffset, weights.length, out.byteOffset);
+  }
+
+  /** out[g] = starts[g] + the sum of words[i] * factors[i] where groups[i] is g, rounded down into a byte. */
+  sumGroups(words: Uint16Array, { factors, groups, starts, sums }: Groups, out: Uint8Array): void {
+    this.run.sumGroups(
+      words.byteOffset,
+      groups.length,
+      factors.byteOffset,
+      groups.byteOffset,
+      starts.byteOffset,
+      sums.byteOffset,
+      out.length,
+      out.byteOffset,
+    );
   }
 
   /** The products of `values` with each vector of a basis from `interleaveBasis`. */

@@ -1,4 +1,4 @@
-import { AXIS_ORDERS, DIRECTION_COUNT, FACES_PER_OCTANT, poseShuffles } from '../geometry/directions.js';
+import { AXIS_ORDERS, DIRECTION_COUNT, FACES_PER_OCTANT, orderShuffles } from '../geometry/directions.js';
 import type { Layout, PlacedSegment } from '../layout.js';
 import { FRAGMENTS } from '../profile.js';
 import { FULL_SCALE } from '../signature.js';
@@ -79,7 +79,7 @@ export class DistanceKernel {
     const summedOctants = FACES_PER_OCTANT * this.width;
     const globalBytes = 2 * layout.globalWords;
     const [query, other] = [kernel.allocate(2 * layout.words), kernel.allocate(2 * layout.words)];
-    const unflipped = this.width > 0 ? poseShuffles().filter((_, pose) => pose % 8 === 0) : [];
+    const unflipped = this.width > 0 ? orderShuffles() : [];
     const at = (this.at = {
       globalTable: kernel.copyIn(segmentTable(layout.global)),
       fragmentTable: kernel.copyIn(segmentTable(layout.fragment)),

@@ -1,3 +1,5 @@
+import { AXIS_ORDERS, DIRECTION_COUNT, orderShuffles } from '../geometry/directions.js';
+import { LANES } from '../layout.js';
 import { Kernel, MAX_PAGES } from './kernel.js';
 
 /** Values in a key, and in one fragment's sketch. The kernel is compiled for these. */
@@ -5,15 +7,29 @@ export const KEY_SIZE = 128;
 export const SKETCH_SIZE = 16;
 export const SKETCH_BYTES = 8 * SKETCH_SIZE;
 /** Bytes in a summary, and how many of them share one step. */
-export const SUMMARY_SIZE = 256;
+export const SUMMARY_SIZE = 384;
 export const STEP_RUN = 16;
+/** A summary may end with an outline: 8 bytes for each cell of 4 directions, all with one step. */
+export const CELL_DIRECTIONS = 4;
+const CELLS = DIRECTION_COUNT / CELL_DIRECTIONS;
+export const OUTLINE_SIZE = CELLS * LANES;
 /** Room for one node's links on one level. A shorter list ends with `NONE`. */
 export const LINKS = 32;
 export const NONE = 0xffffffff;
 
-interface Exports {
-  attachGraph(keys: number, sketches: number, summaries: number, twins: number, nodes: number): void;
-  attachRoom(...addresses: number[]): void;
+/** Room for the links of the nodes that are expanded together, which the estimates use too. */
+const FRESH_BYTES = 1024;
+/** Past these, a walk gives up. */
+const MOST = { k: 1024, budget: 32768 };
+/** At least what the constructor takes for one thread. */
+const ROOM_BYTES = 8 * MOST.budget + 16384;
+const ROOM_BYTES_PER_ROW = 26;
+
+interface Exports extends Record<
+  `attach${'Nodes' | 'Rows' | 'Walk' | 'Summary' | 'Estimates'}`,
+  (...addresses: number[]) => void
+> {
+  prepareSummary(shuffles: number): void;
   walk(
     levels: number,
     links: number,
@@ -23,8 +39,10 @@ interface Exports {
     hidden: number,
     out: number,
   ): number;
-  estimate(rows: number, count: number, parts: number, bounds: number, locals: number): void;
-  boundAll(count: number, bounds: number): void;
+  estimate(rows: number, count: number, parts: number, slope: number, k: number, most: number): number;
+  measure(row: number, limit: number): number;
+  localOf(row: number, parts: number): number;
+  boundAll(count: number): void;
 }
 
 export interface GraphSize {
@@ -65,13 +83,33 @@ export interface Walk {
   hidden?: number;
 }
 
-interface Room extends Record<'best' | 'found' | 'bounds' | 'levelTable', Uint32Array> {
-  code: Int16Array;
-  summary: Uint8Array;
-  steps: Int16Array;
-  open: Uint8Array;
-  locals: Float32Array;
-  scratch: number[];
+export interface Ranking {
+  parts: number;
+  /** An estimate is the summaries' L1, plus this many times the sketches' local term. */
+  slope: number;
+  /** Rows beyond `most` times the k-th estimate are dropped. */
+  k: number;
+  most: number;
+}
+
+/** Where each order of the axes sends each cell. */
+const cellShuffles = (): number[] =>
+  orderShuffles().flatMap((shuffle) =>
+    Array.from({ length: CELLS }, (_, cell) => Math.floor(shuffle[CELL_DIRECTIONS * cell] / CELL_DIRECTIONS)),
+  );
+
+/** Lays the arrays out. Every thread does so, and finds them in the same places. */
+function allocateArrays(kernel: Kernel<Exports>, { rows, levels }: GraphSize): GraphArrays {
+  const start = kernel.top;
+  return {
+    keys: kernel.array(Int8Array, levels[0] * KEY_SIZE),
+    sketches: kernel.array(Int8Array, rows * SKETCH_BYTES),
+    summaries: kernel.array(Uint8Array, rows * SUMMARY_SIZE),
+    slots: kernel.array(Uint32Array, rows),
+    twins: kernel.array(Uint32Array, rows),
+    links: levels.map((count) => kernel.array(Uint32Array, count * LINKS)),
+    bytes: kernel.view(Uint8Array, start, kernel.top - start),
+  };
 }
 
 /** One thread's access to a graph in shared memory. */
@@ -82,16 +120,17 @@ export class GraphKernel {
   readonly query: { code: Int16Array; summary: Uint8Array; steps: Int16Array };
   /** Write here which rows may be results. Closed rows are still walked through. */
   readonly open: Uint8Array;
-  /** The rows that `walk` found, and what `estimate` gives for each. */
+  /** The rows that `walk` found, and the squared distances of the k nearest keys. */
   readonly found: Uint32Array;
-  readonly bounds: Uint32Array;
-  readonly locals: Float32Array;
-
-  /** The squared distances of the k nearest keys that `walk` found, in order. */
   readonly nearestKeys: Uint32Array;
+  /** What `estimate` gives for each row as it was found, and then for each as it is ranked. */
+  readonly globals: Uint32Array;
+  readonly locals: Float32Array;
+  readonly estimates: Uint32Array;
 
   private readonly run: Exports;
   private readonly levelTable: number;
+  private readonly shuffles: number;
 
   /** An empty graph, to be filled through `arrays`. */
   static create(size: GraphSize): GraphKernel {
@@ -103,72 +142,84 @@ export class GraphKernel {
     const { rows, levels } = handle.size;
     const [nodes] = levels;
     const kernel = new Kernel<Exports>('graph', handle.memory);
-    const start = kernel.top;
-    const keys = kernel.array(Int8Array, nodes * KEY_SIZE);
-    const sketches = kernel.array(Int8Array, rows * SKETCH_BYTES);
-    const summaries = kernel.array(Uint8Array, rows * SUMMARY_SIZE);
-    const slots = kernel.array(Uint32Array, rows);
-    const twins = kernel.array(Uint32Array, rows);
-    const links = levels.map((count) => kernel.array(Uint32Array, count * LINKS));
-    this.arrays = {
-      bytes: kernel.view(Uint8Array, start, kernel.top - start),
-      keys,
-      sketches,
-      summaries,
-      slots,
-      twins,
-      links,
-    };
+    const { keys, sketches, summaries, slots, twins, links } = (this.arrays = allocateArrays(
+      kernel,
+      handle.size,
+    ));
     this.handle = handle;
-    this.run = kernel.exports;
-    this.run.attachGraph(keys.byteOffset, sketches.byteOffset, summaries.byteOffset, twins.byteOffset, nodes);
+    const run = (this.run = kernel.exports);
 
     // Each thread's room is sized for the worst case; pages that it never touches cost nothing.
-    const allocateRoom = (): Room => ({
-      code: kernel.array(Int16Array, KEY_SIZE + SKETCH_BYTES),
-      summary: kernel.array(Uint8Array, SUMMARY_SIZE),
-      steps: kernel.array(Int16Array, SUMMARY_SIZE / STEP_RUN),
-      open: kernel.array(Uint8Array, rows),
-      best: kernel.array(Uint32Array, nodes),
-      found: kernel.array(Uint32Array, rows),
-      bounds: kernel.array(Uint32Array, rows),
-      locals: kernel.array(Float32Array, rows),
-      levelTable: kernel.array(Uint32Array, 2 * levels.length),
-      scratch: [nodes / 8 + 1, 8 * nodes + 16, 4 * LINKS + 4].map((bytes) => kernel.allocate(bytes)),
-    });
-    for (let before = 0; before < handle.room; before++) allocateRoom();
-    const { code, summary, steps, open, best, found, bounds, locals, levelTable, scratch } = allocateRoom();
-    const [seen, heap, fresh] = scratch;
-    this.run.attachRoom(code.byteOffset, open.byteOffset, seen, heap, best.byteOffset, fresh);
+    for (let before = 0; before < handle.room; before++)
+      kernel.allocate(ROOM_BYTES + ROOM_BYTES_PER_ROW * rows);
+    const code = kernel.array(Int16Array, KEY_SIZE + SKETCH_BYTES);
+    const summary = kernel.array(Uint8Array, SUMMARY_SIZE);
+    const steps = kernel.array(Int16Array, SUMMARY_SIZE / STEP_RUN);
     this.query = { code, summary, steps };
-    this.open = open;
-    this.found = found;
-    this.bounds = bounds;
-    this.locals = locals;
-    this.nearestKeys = best;
-    this.levelTable = levelTable.byteOffset;
-    levelTable.set(
-      links
-        .slice(1)
-        .reverse()
-        .flatMap((level) => [level.byteOffset, level.length / LINKS]),
+    this.shuffles = kernel.copyIn(Uint8Array.from(cellShuffles()));
+    const upper = links.slice(1).flatMap((level) => [level.length / LINKS, level.byteOffset]);
+    this.levelTable = kernel.copyIn(Uint32Array.of(...upper.reverse(), 0));
+    this.open = kernel.array(Uint8Array, rows);
+    this.nearestKeys = kernel.array(Uint32Array, MOST.k);
+    [this.found, this.globals, this.estimates] = [0, 1, 2].map(() => kernel.array(Uint32Array, rows));
+    this.locals = kernel.array(Float32Array, rows);
+    const [seen, heap, expanded, fresh, posed] = [
+      nodes / 8 + 1,
+      8 * rows + 16,
+      8 * MOST.budget,
+      FRESH_BYTES,
+      2 * AXIS_ORDERS.length * OUTLINE_SIZE,
+    ].map((bytes) => kernel.allocate(bytes));
+
+    const at = (...arrays: ArrayBufferView[]): number[] => arrays.map(({ byteOffset }) => byteOffset);
+    run.attachNodes(...at(keys, twins), nodes);
+    run.attachRows(...at(sketches, summaries, slots));
+    run.attachWalk(...at(code, this.open, this.nearestKeys), seen, heap, expanded, fresh);
+    run.attachSummary(...at(summary, steps), posed, fresh);
+    run.attachEstimates(
+      ...at(code.subarray(KEY_SIZE), this.globals, this.locals, this.estimates),
+      heap,
+      fresh,
     );
+  }
+
+  /** Call after writing the query's summary and steps. */
+  prepareSummary(outlined: boolean): void {
+    this.run.prepareSummary(outlined ? this.shuffles : 0);
   }
 
   /** Fills `found`, and gives how many rows it holds, or -1 if the walk gave up. */
   walk({ k, reach, budget, hidden = NONE }: Walk): number {
-    if (k >= this.handle.size.levels[0]) return -1;
+    if (k >= Math.min(MOST.k, this.handle.size.levels[0])) return -1;
     const bottom = this.arrays.links[0].byteOffset;
-    return this.run.walk(this.levelTable, bottom, k, reach, budget, hidden, this.found.byteOffset);
+    return this.run.walk(
+      this.levelTable,
+      bottom,
+      k,
+      reach,
+      Math.min(budget, MOST.budget),
+      hidden,
+      this.found.byteOffset,
+    );
   }
 
-  /** Fills `bounds` from the summaries and `locals` from the sketches, for the first `count` rows of `found`. */
-  estimate(count: number, parts: number): void {
-    this.run.estimate(this.found.byteOffset, count, parts, this.bounds.byteOffset, this.locals.byteOffset);
+  /** Ranks the first `count` rows of `found` in place, and gives how many are left. */
+  estimate(count: number, { parts, slope, k, most }: Ranking): number {
+    return this.run.estimate(this.found.byteOffset, count, parts, slope, k, most);
   }
 
-  /** Fills `bounds` for every row. */
+  /** The L1 from the query's summary to a row's, or a lower bound of it that reaches `limit`. */
+  measure(row: number, limit: number): number {
+    return this.run.measure(row, Math.min(NONE, limit));
+  }
+
+  /** The local term between the query's sketch and a row's. */
+  localOf(row: number, parts: number): number {
+    return this.run.localOf(row, parts);
+  }
+
+  /** Fills `globals` with a quick lower bound of `measure` for every row. */
   boundAll(): void {
-    this.run.boundAll(this.bounds.length, this.bounds.byteOffset);
+    this.run.boundAll(this.globals.length);
   }
 }

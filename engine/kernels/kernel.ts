@@ -7,7 +7,7 @@ const HEAP_START = PAGE;
 const ALIGNMENT = 64;
 export const MAX_PAGES = 65536;
 
-interface ArrayType<T> {
+export interface ArrayType<T> {
   new (buffer: ArrayBuffer, byteOffset: number, length: number): T;
   BYTES_PER_ELEMENT: number;
 }

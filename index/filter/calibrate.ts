@@ -1,25 +1,20 @@
 // Measures how far searches must go on this collection, by trying sample queries against the exact scan.
 import type { Matching } from '../../engine/profile.js';
-import { NONE } from '../../engine/kernels/graph.js';
 import { quantile } from '../../engine/quantile.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { createPace } from '../pace.js';
 import type { JobOptions } from '../progress.js';
-import { Candidates, estimate, slackFor } from '../search/candidates.js';
-import { Refiner } from '../search/refiner.js';
-import type { Neighbour, Request } from '../search/request.js';
-import { scan } from '../search/scan.js';
-import { holds } from '../store/stamps.js';
+import { slackFor } from '../search/candidates.js';
 import type { Store } from '../store/store.js';
 import type { Filter } from './filter.js';
-import { LEAST_K, MOST_K, type Trial, type Tuning } from './tuning.js';
+import { Prober, type Probe } from './prober.js';
+import { BEYOND, LEAST_K, MOST_K, type Trial, type Tuning } from './tuning.js';
 
 /** Larger collections can afford a larger sample, which needs less of a margin. */
-const MEMBERS = { least: 200, most: 1000, share: 1 / 16 };
+const MEMBERS = { least: 200, most: 3000, share: 1 / 16 };
 const WIDE_QUERIES = 25;
 /** Among fewer nodes, a wide search gains nothing over the scan, and so is not tried. */
 const LEAST_NODES = 2500;
-const REACH = { first: 0.1, growth: 1.08, most: 30 };
 /**
  * The first band ends at this quantile of remoteness, or at this many times the median. The needs of more remote
  * queries are greater, and would be lost in its average.
@@ -27,102 +22,46 @@ const REACH = { first: 0.1, growth: 1.08, most: 30 };
 const BAND = { share: 0.96, timesMedian: 6 };
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
 const KEPT_SHARE = 0.05;
-/** Sketches see only a part of the local term, and ranking is best if they count for about half of it. */
-const SKETCH_TRUST = 0.5;
+/** A second band of a smaller share would allow so few misses that it asked for more effort than `BEYOND` does. */
+const LEAST_BAND = 0.1;
+/** The slopes to try, as shares of the one that gives sketches and summaries the same weight. */
+const SLOPES = [0.125, 0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 4];
 
-/** One query's candidates, and what each of its true neighbours needed. */
-interface Probe {
-  remoteness: number;
-  reaches: number[];
-  bounds: Uint32Array;
-  locals: Float32Array;
-  /** Where each true neighbour is among the candidates, with its distance in the units of the bounds. */
-  truth: { at: number; distance: number }[];
+/** Each true neighbour's place among the candidates, and the slack that it needs there. */
+function ranksOf(
+  { truth, globals, locals }: Probe,
+  k: number,
+  slope: number,
+): { place: number; slack: number }[] {
+  const estimates = globals.map((global, i) => global + slope * locals[i]);
+  const sorted = estimates.toSorted();
+  return truth
+    .map((at) => sorted.indexOf(estimates[at]))
+    .map((place) => ({ place, slack: slackFor(sorted, place, k) }));
 }
 
-class Prober {
-  private readonly store: Store;
-  private readonly filter: Filter;
-  private readonly matching: Matching;
-  private readonly refiner: Refiner;
-  private readonly candidates: Candidates;
-
-  constructor(store: Store, filter: Filter, matching: Matching) {
-    this.store = store;
-    this.filter = filter;
-    this.matching = matching;
-    this.refiner = new Refiner(store);
-    this.candidates = new Candidates(filter);
-  }
-
-  /** Tries the shape of a node against all the others. Gives nothing if it has just been changed. */
-  probe(k: number, hidden: number): Probe | undefined {
-    const { stamps } = this.store.refresh();
-    const { graph, summariser } = this.filter;
-    const { generation, kernel } = graph;
-    const slot = kernel.arrays.slots[hidden];
-    if (!holds(stamps[slot], generation)) return undefined;
-
-    const signature = this.store.signature(slot);
-    const admit = new Uint8Array(stamps.length).fill(1);
-    for (let row = hidden; row !== NONE; row = kernel.arrays.twins[row]) admit[kernel.arrays.slots[row]] = 0;
-
-    const request: Request = { signature, k, matching: this.matching, recall: 1 };
-    this.refiner.start({ ...request, admit });
-    scan(graph, summariser, stamps, this.refiner);
-    this.candidates.start(request, stamps);
-    return this.widen(k, hidden, this.refiner.nearest.neighbours);
-  }
-
-  /** Walks ever farther until all the true neighbours are candidates, or a search would turn to the scan. */
-  private widen(k: number, hidden: number, truth: Neighbour[]): Probe {
-    const { candidates } = this;
-    const { kernel } = candidates;
-    const reaches: number[] = [];
-    const places = new Map<number, number>();
-    for (let reach = REACH.first; reaches.length < truth.length; reach *= REACH.growth) {
-      const walked = candidates.find(k, reach, undefined, hidden);
-      places.clear();
-      for (let i = 0; i < candidates.count; i++) places.set(candidates.slotAt(i), i);
-      const found = walked ? truth.filter(({ slot }) => places.has(slot)).length : truth.length;
-      while (reaches.length < found) reaches.push(reach);
-      while (reach > REACH.most && reaches.length < truth.length) reaches.push(Infinity);
-    }
-    candidates.measure(this.matching.parts);
-    return {
-      remoteness: candidates.count > 0 ? candidates.remoteness : 0,
-      reaches,
-      bounds: kernel.bounds.slice(0, candidates.count),
-      locals: kernel.locals.slice(0, candidates.count),
-      truth: truth
-        .filter(({ slot }) => places.has(slot))
-        .map(({ slot, distance }) => ({
-          at: places.get(slot)!,
-          distance: distance / this.filter.summariser.unit,
-        })),
-    };
-  }
-}
-
+/** The slope at which the true neighbours that miss the first k miss them least. */
 function fitSlope(probes: Probe[]): number {
-  let exact = 0;
-  let sketched = 0;
-  for (const { truth, bounds, locals } of probes) {
-    for (const { at, distance } of truth) {
-      exact += distance - bounds[at];
-      sketched += locals[at];
-    }
-  }
-  return sketched > 0 ? (SKETCH_TRUST * exact) / sketched : 0;
+  const sumOf = (part: 'globals' | 'locals'): number =>
+    probes.reduce((sum, probe) => probe.truth.reduce((sum, at) => sum + probe[part][at], sum), 1);
+  const even = sumOf('globals') / sumOf('locals');
+  const losses = SLOPES.map((share) =>
+    probes
+      .flatMap((probe) => ranksOf(probe, LEAST_K, share * even))
+      .reduce((loss, { place }) => loss + Math.log(Math.max(1, (place + 1) / LEAST_K)) ** 2, 0),
+  );
+  return even * SLOPES[losses.indexOf(Math.min(...losses))];
 }
 
-function trialOf(k: number, probes: Probe[], slope: number): Trial {
-  const reaches = probes.flatMap((probe) => probe.reaches);
-  const slacks = probes.flatMap(({ truth, bounds, locals }) => {
-    const estimates = locals.map((local, i) => estimate(bounds[i], local, slope));
-    const sorted = estimates.toSorted();
-    return truth.map(({ at }) => slackFor(sorted, sorted.indexOf(estimates[at]), k));
-  });
+/** Probes beyond `upTo` count with their needs divided as their effort would be multiplied, or not if they would scan. */
+function trialOf(k: number, probes: Probe[], slope: number, upTo: number = Infinity): Trial {
+  const needsOf = (read: (probe: Probe) => number[]): number[] =>
+    probes.flatMap((probe) => {
+      const times = [1, ...BEYOND].find((times) => probe.remoteness <= times * upTo);
+      return times ? read(probe).map((need) => need / times) : [];
+    });
+  const reaches = needsOf((probe) => probe.reaches);
+  const slacks = needsOf((probe) => ranksOf(probe, k, slope).map(({ slack }) => slack));
   const greatest = (needs: number[]): number[] =>
     Array.from(
       Float64Array.from([...needs, 0])
@@ -149,16 +88,23 @@ export async function calibrate(
   const total = Math.min(memberCount, nodes.length) + wideCount;
   const pace = createPace(job);
   let done = 0;
-  const probeMany = async (count: number, k: number): Promise<Probe[]> => {
+  const probeMany = async (hidden: number[], k: number, slope: number = 0): Promise<Probe[]> => {
     const probes: (Probe | undefined)[] = [];
-    for (const node of sample(nodes, count, random)) {
-      probes.push(prober.probe(k, node));
+    for (const node of hidden) {
+      probes.push(prober.probe(k, node, slope));
       await pace({ stage: 'calibrating', done: ++done, total });
     }
     return probes.filter((found) => found !== undefined);
   };
 
-  const members = await probeMany(memberCount, LEAST_K);
+  // The first scans are exact, and show how far the sketches can be trusted to shorten the others.
+  const drawn = sample(nodes, memberCount, random);
+  const first = await probeMany(drawn.slice(0, MEMBERS.least), LEAST_K);
+  const headroom = Math.min(...first.map((probe) => probe.headroom));
+  const members = [
+    ...first,
+    ...(await probeMany(drawn.slice(MEMBERS.least), LEAST_K, Number.isFinite(headroom) ? headroom : 0)),
+  ];
   const slope = fitSlope(members);
   const remotenessOf = (probes: Probe[], share: number): number =>
     quantile(
@@ -166,11 +112,18 @@ export async function calibrate(
       share,
     );
   const edge = Math.min(remotenessOf(members, BAND.share), BAND.timesMedian * remotenessOf(members, 0.5));
-  const bands = [
-    members.filter(({ remoteness }) => remoteness <= edge),
-    members.filter(({ remoteness }) => remoteness > edge),
-  ]
+  const near = members.filter(({ remoteness }) => remoteness <= edge);
+  const far = members.filter(({ remoteness }) => remoteness > edge);
+  const bands = (far.length > LEAST_BAND * members.length ? [near, far] : [members])
     .filter((probes) => probes.length > 0)
-    .map((probes) => ({ upTo: remotenessOf(probes, 1), ...trialOf(LEAST_K, probes, slope) }));
-  return { matching, slope, bands, wide: trialOf(MOST_K, await probeMany(wideCount, MOST_K), slope) };
+    .map((probes, band) => {
+      const upTo = remotenessOf(band === 0 ? near : far, 1);
+      return { upTo, ...trialOf(LEAST_K, probes, slope, upTo) };
+    });
+  return {
+    matching,
+    slope,
+    bands,
+    wide: trialOf(MOST_K, await probeMany(sample(nodes, wideCount, random), MOST_K), slope),
+  };
 }

@@ -1,9 +1,9 @@
-// Keys and sketches. Both project square roots of the signature's values, since L2 on those follows L1 on the
-// values far better than plain L2 does.
+// Keys and sketches. Both project the signature's values raised to the power 3/4, here called roots, since L2 on
+// those follows L1 on the values better than with square roots, and far better than plain L2 does.
 //
 // A sketch is 16 values for each fragment. A key is 128 values for the global block joined with the mean of the
 // sketches, so that it does not depend on the order of the fragments.
-import { CodesKernel } from '../../engine/kernels/codes.js';
+import { CodesKernel, POWER } from '../../engine/kernels/codes.js';
 import { KEY_SIZE, SKETCH_BYTES, SKETCH_SIZE } from '../../engine/kernels/graph.js';
 import type { Layout, PlacedSegment } from '../../engine/layout.js';
 import { FRAGMENTS } from '../../engine/profile.js';
@@ -11,10 +11,11 @@ import { FULL_SCALE } from '../../engine/signature.js';
 import { SortedWords, totalWeight, wordShares } from './features.js';
 import { BASIS_LENGTH, fitProjection, type Projection } from './projection.js';
 
-/** The L2 length of a block's roots, as integers. */
+/** The greatest L2 length of a block's roots, as integers. */
 const ROOTS_LENGTH = 16384;
 /** Makes up for what the mean of the sketches loses. Recall is calibrated, so this only affects speed. */
-const LOCAL_EMPHASIS = 1.25;
+const LOCAL_EMPHASIS = 1.1;
+const LEVELLING = { key: 1 / 8, sketch: 1 / 4 };
 
 export interface Codebook {
   localWeight: number;
@@ -47,11 +48,15 @@ export class Encoder {
       encoder.sorted.load(words);
       return encoder.rootsOf(i % FRAGMENTS).slice();
     });
-    const sketch = fitProjection(fragments, layout.fragmentWords, SKETCH_SIZE);
+    const sketch = fitProjection(fragments, layout.fragmentWords, SKETCH_SIZE, LEVELLING.sketch);
     encoder.sketch = encoder.install(sketch);
     const unused = new Int16Array(KEY_SIZE + SKETCH_BYTES);
     const features = sample.map((words) => encoder.sketchAndFeatures(words, unused).slice());
-    return { localWeight, sketch, key: fitProjection(features, encoder.features.length, KEY_SIZE) };
+    return {
+      localWeight,
+      sketch,
+      key: fitProjection(features, encoder.features.length, KEY_SIZE, LEVELLING.key),
+    };
   }
 
   static of(layout: Layout, { localWeight, sketch, key }: Codebook): Encoder {
@@ -67,13 +72,13 @@ export class Encoder {
     const kernel = (this.kernel = new CodesKernel(
       SortedWords.bytesFor(layout) + (2 * KEY_SIZE + 6) * values,
     ));
-    const weightsOf = (block: PlacedSegment[], words: number, length: number): Float32Array => {
-      const weights = kernel.array(Float32Array, words);
-      weights.set(wordShares(block, words).map((share) => (share * length ** 2) / FULL_SCALE));
-      return weights;
-    };
+    const weightsOf = (block: PlacedSegment[], words: number, length: number): Float32Array =>
+      kernel.filled(
+        Float32Array,
+        wordShares(block, words).map((share) => (share * length ** (1 / POWER)) / FULL_SCALE),
+      );
     const balance =
-      LOCAL_EMPHASIS * Math.sqrt((localWeight * totalWeight(layout.fragment)) / totalWeight(layout.global));
+      LOCAL_EMPHASIS * ((localWeight * totalWeight(layout.fragment)) / totalWeight(layout.global)) ** POWER;
     this.layout = layout;
     this.localShare = Math.min(1, balance);
     this.sorted = new SortedWords(kernel, layout);
@@ -88,15 +93,13 @@ export class Encoder {
   /** Writes a signature's key, and then its sketch. Every value fits in a signed byte. */
   encode(words: Uint16Array, code: Int16Array): void {
     const { keyProducts } = this;
-    const { basis, offsets, scale } = this.key;
+    const { basis, offsets, scales } = this.key;
     this.kernel.project(this.sketchAndFeatures(words, code), basis, keyProducts);
-    for (let i = 0; i < KEY_SIZE; i++) code[i] = toByte(scale * (keyProducts[i] - offsets[i]));
+    for (let i = 0; i < KEY_SIZE; i++) code[i] = toByte(scales[i] * (keyProducts[i] - offsets[i]));
   }
 
   private install(projection: Projection): Projection {
-    const basis = this.kernel.array(Int16Array, projection.basis.length);
-    basis.set(projection.basis);
-    return { ...projection, basis };
+    return { ...projection, basis: this.kernel.filled(Int16Array, projection.basis) };
   }
 
   private rootsOf(fragment: number): Int16Array {
@@ -107,7 +110,7 @@ export class Encoder {
 
   private sketchAndFeatures(words: Uint16Array, code: Int16Array): Int16Array {
     const { kernel, features, sketchProducts, sketchSums } = this;
-    const { basis, offsets, scale } = this.sketch;
+    const { basis, offsets, scales } = this.sketch;
     kernel.roots(this.sorted.load(words), 0, this.globalWeights, features);
     sketchSums.fill(0);
     for (let fragment = 0; fragment < FRAGMENTS; fragment++) {
@@ -116,7 +119,7 @@ export class Encoder {
         const value = sketchProducts[i] - offsets[i];
         sketchSums[i] += value;
         // The kernel reads one pair of values from all eight fragments at once.
-        code[KEY_SIZE + (i >> 1) * 2 * FRAGMENTS + 2 * fragment + (i & 1)] = toByte(scale * value);
+        code[KEY_SIZE + (i >> 1) * 2 * FRAGMENTS + 2 * fragment + (i & 1)] = toByte(scales[i] * value);
       }
     }
     const toFeature = this.localShare / (FRAGMENTS * BASIS_LENGTH);

@@ -1,4 +1,4 @@
-// What keys and summaries are made from: a signature's values, arranged so that the pose does not matter.
+// What keys are made from: a signature's values, arranged so that the pose does not matter.
 import { DIRECTION_COUNT, poseShuffles } from '../../engine/geometry/directions.js';
 import type { CodesKernel } from '../../engine/kernels/codes.js';
 import { LANES, type Layout, type PlacedSegment } from '../../engine/layout.js';
@@ -27,8 +27,7 @@ function orbits(): number[][] {
 }
 
 /**
- * The steps that sort each any-pose ring within each orbit. Every pose then gives the same values, and their L1
- * is a lower bound of the L1 in the best pose, since no pairing of two lists is cheaper than the sorted one.
+ * The steps that sort each any-pose ring within each orbit. Every pose then gives the same values.
  */
 function orbitSortSteps({ plainWords, directionWords }: Layout): Uint32Array {
   const steps: number[] = [];
@@ -64,11 +63,9 @@ export class SortedWords {
   }
 
   constructor(kernel: CodesKernel, layout: Layout) {
-    const steps = orbitSortSteps(layout);
     this.kernel = kernel;
     this.words = kernel.array(Uint16Array, layout.words);
-    this.steps = kernel.array(Uint32Array, steps.length);
-    this.steps.set(steps);
+    this.steps = kernel.filled(Uint32Array, orbitSortSteps(layout));
   }
 
   load(words: Uint16Array): Uint16Array {

@@ -70,10 +70,10 @@ export class StoredFilter implements Filter {
     return (this.parts.tail ??= this.manifest.tail && this.readRows(this.manifest.tail));
   }
 
-  private readProjection({ basis: blob, offsets, scale }: StoredProjection): Projection {
+  private readProjection({ basis: blob, offsets, scales }: StoredProjection): Projection {
     const basis = new Int16Array(blob.bytes / 2);
     this.store.blobs.read(blob, bytesOf(basis));
-    return { basis, offsets, scale };
+    return { basis, offsets, scales };
   }
 
   private readRows({ generation, size, blob }: StoredRows): Rows {

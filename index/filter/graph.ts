@@ -8,6 +8,7 @@ import {
   SUMMARY_SIZE,
 } from '../../engine/kernels/graph.js';
 import { createRandom, sample } from '../../engine/random.js';
+import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { buildLinks, type Links } from './hnsw.js';
 
@@ -55,6 +56,23 @@ function storageOrder({ bottom, upper }: Links, nodes: number): number[] {
   return order;
 }
 
+/**
+ * HNSW keeps only links that point in different directions, and so leaves two thirds of their room empty. With a
+ * node's nearest there, a walk sees a whole neighbourhood from its first few nodes.
+ */
+async function fillLinks(graph: GraphKernel, job: JobOptions): Promise<void> {
+  const { keys, links } = graph.arrays;
+  const [nodes] = graph.handle.size.levels;
+  graph.open.fill(1, 0, nodes);
+  await forEachPaced(Array(nodes).keys(), { ...job, stage: 'tightening', total: nodes }, (node) => {
+    graph.query.code.set(keys.subarray(node * KEY_SIZE, (node + 1) * KEY_SIZE));
+    const found = graph.walk({ k: LINKS, reach: 0, budget: nodes, hidden: node });
+    const list = links[0].subarray(node * LINKS, (node + 1) * LINKS);
+    for (let i = 0, free = list.indexOf(NONE); i < found && free >= 0 && free < LINKS; i++)
+      if (!list.includes(graph.found[i])) list[free++] = graph.found[i];
+  });
+}
+
 /** Builds the graph of `slots`, given the key, sketch and summary of each. */
 export async function buildGraph(
   slots: Uint32Array,
@@ -92,5 +110,6 @@ export async function buildGraph(
       arrays.twins[to] = next[row] === NONE ? NONE : nextTwin++;
     }
   });
+  await fillLinks(graph, job);
   return graph;
 }

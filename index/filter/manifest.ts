@@ -1,4 +1,3 @@
-import { OctomatchError } from '../../engine/errors.js';
 import type { GraphSize } from '../../engine/kernels/graph.js';
 import type { BlobRef } from '../store/blobs.js';
 import type { Store } from '../store/store.js';
@@ -8,12 +7,12 @@ import type { Grouping } from './summariser.js';
 import type { Tuning } from './tuning.js';
 
 /** Rises when stored codes would mean something else. A filter of another revision is ignored, and rebuilt. */
-export const FILTER_REVISION = 1;
+export const FILTER_REVISION = 2;
 
 export interface StoredProjection {
   basis: BlobRef;
   offsets: number[];
-  scale: number;
+  scales: number[];
 }
 
 export interface StoredRows {
@@ -49,16 +48,6 @@ export function summarisedUpTo(manifest: Manifest | undefined): number {
 /** Inside `Store.write`. */
 export function storeRows(store: Store, name: string, { kernel, generation }: Rows): StoredRows {
   return { generation, size: kernel.handle.size, blob: store.blobs.put(name, kernel.arrays.bytes) };
-}
-
-/** Reads a part of the filter, or gives nothing if that part is damaged. */
-export function unlessDamaged<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (error instanceof OctomatchError && error.code === 'INDEX_DAMAGED') return undefined;
-    throw error;
-  }
 }
 
 /** Throws INDEX_DAMAGED unless the stored filter passes its checksums. An index need not have one. */

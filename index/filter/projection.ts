@@ -5,19 +5,29 @@ import { createRandom } from '../../engine/random.js';
 import { centred, dot, rowOf, transpose, zeros } from './matrix.js';
 
 const ROUNDS = 1;
+/** A component of less than this share of the greatest spread is levelled no further. */
+const LEAST_SPREAD = 0.01;
 /** The length of a basis vector in integers. Features of up to twice this length cannot overflow a product. */
 export const BASIS_LENGTH = 32767;
 
-/** Value i of a code is `scale * (product with basis vector i - offsets[i])`. */
+/** Value i of a code is `scales[i] * (product with basis vector i - offsets[i])`. */
 export interface Projection {
   basis: Int16Array;
   offsets: number[];
-  /** Takes the sample's largest value to the end of a signed byte. */
-  scale: number;
+  /** They take the sample's largest value to the end of a signed byte. */
+  scales: number[];
 }
 
-/** Fits `size` components, a multiple of 16, to items of `length` values, a multiple of 8. */
-export function fitProjection(items: Int16Array[], length: number, size: number): Projection {
+/**
+ * Fits `size` components, a multiple of 16, to items of `length` values, a multiple of 8. Each is divided by its
+ * spread to the power `levelling`, since the lesser ones also stand for all those that are left out.
+ */
+export function fitProjection(
+  items: Int16Array[],
+  length: number,
+  size: number,
+  levelling: number = 0,
+): Projection {
   const { sample, mean } = centred(items, length);
   const transposed = transpose(sample);
   const random = createRandom(1);
@@ -28,10 +38,17 @@ export function fitProjection(items: Int16Array[], length: number, size: number)
     components = orthonormalise(multiply(scores, sample));
     scores = multiply(components, transposed);
   }
-  const largest = scores.values.reduce((most, score) => Math.max(most, Math.abs(score)), 1);
+  const spreads = Array.from({ length: size }, (_, i) => Math.sqrt(dot(rowOf(scores, i), rowOf(scores, i))));
+  const floor = 1 + LEAST_SPREAD * Math.max(...spreads);
+  const gains = spreads.map((spread) => Math.max(floor, spread) ** -levelling);
+  const largest = Math.max(
+    ...gains.map(
+      (gain, i) => gain * rowOf(scores, i).reduce((most, score) => Math.max(most, Math.abs(score)), 1),
+    ),
+  );
   return {
     basis: interleaveBasis(components, BASIS_LENGTH),
     offsets: Array.from({ length: size }, (_, i) => BASIS_LENGTH * dot(rowOf(components, i), mean)),
-    scale: 127 / (BASIS_LENGTH * largest),
+    scales: gains.map((gain) => (127 * gain) / (BASIS_LENGTH * largest)),
   };
 }

@@ -47,10 +47,10 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
   room.resize(0);
   const tuning = await calibrate(store, { encoder, summariser, graph }, matching, job);
 
-  const storeProjection = (name: string, { basis, offsets, scale }: Projection): StoredProjection => ({
+  const storeProjection = (name: string, { basis, offsets, scales }: Projection): StoredProjection => ({
     basis: store.blobs.put(name, bytesOf(basis)),
     offsets,
-    scale,
+    scales,
   });
   store.write((writer) => {
     store.blobs.clear();

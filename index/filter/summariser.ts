@@ -1,11 +1,12 @@
-// A summary is the global block summed in 256 groups, one byte each. Since |sum of differences| is at most the sum
+// A summary is the global block summed in 384 groups, one byte each. Since |sum of differences| is at most the sum
 // of |differences|, and clamping only draws values together, two summaries give a lower bound of the global
-// term, whatever the groups are.
-import { CodesKernel } from '../../engine/kernels/codes.js';
+// term, whatever the groups are. Any-pose values are summed over cells that every pose keeps whole, so this
+// outline of them can be tried in every pose too.
+import { CodesKernel, type Groups } from '../../engine/kernels/codes.js';
 import { STEP_RUN, SUMMARY_SIZE, type GraphKernel } from '../../engine/kernels/graph.js';
 import type { Layout } from '../../engine/layout.js';
 import { FULL_SCALE } from '../../engine/signature.js';
-import { SortedWords, totalWeight, wordShares } from './features.js';
+import { totalWeight, wordShares } from './features.js';
 
 /** Steps are whole numbers of sixteenths. */
 export const STEP_FRACTIONS = 16;
@@ -20,42 +21,60 @@ export interface Grouping {
 }
 
 export class Summariser {
-  /** The distance that 1 in the kernel's bounds stands for, less a margin for rounding. */
+  /** The most that rounding to bytes can add to the L1 of two summaries. */
+  readonly rounding: number;
+  /** The distance that 1 in that L1 stands for. */
   readonly unit: number;
 
-  private readonly sorted: SortedWords;
-  private readonly groups: Uint8Array;
+  private readonly outlined: boolean;
   private readonly steps: Int16Array;
-  /** In steps: what each word adds to its group, and each group's sum before any is added. */
-  private readonly factors: Float64Array;
-  private readonly starts: Float64Array;
-  private readonly sums: Float64Array = new Float64Array(SUMMARY_SIZE);
+  private readonly kernel: CodesKernel;
+  /** Counted in steps. */
+  private readonly groups: Groups;
+  private readonly words: Uint16Array;
+  private readonly summary: Uint8Array;
 
   constructor(layout: Layout, { groups, floors, steps }: Grouping) {
     const inSteps = (value: number, group: number): number =>
       (value * STEP_FRACTIONS) / steps[Math.floor(group / STEP_RUN)];
-    this.unit = ((1 - 1e-6) * totalWeight(layout.global)) / (FULL_SCALE * STEP_FRACTIONS);
-    this.sorted = new SortedWords(new CodesKernel(SortedWords.bytesFor(layout)), layout);
-    this.groups = Uint8Array.from(groups);
+    this.rounding = STEP_RUN * steps.reduce((sum, step) => sum + step);
+    this.unit = totalWeight(layout.global) / (FULL_SCALE * STEP_FRACTIONS);
+    this.outlined = layout.directionWords > 0;
     this.steps = Int16Array.from(steps);
-    this.factors = wordShares(layout.global, layout.globalWords).map((share, word) =>
-      inSteps(share, groups[word]),
-    );
-    this.starts = Float64Array.from(floors, (floor, group) => -inSteps(floor, group));
+    const kernel = (this.kernel = new CodesKernel(12 * groups.length + 17 * SUMMARY_SIZE));
+    const shares = wordShares(layout.global, layout.globalWords);
+    this.groups = {
+      factors: kernel.filled(
+        Float64Array,
+        shares.map((share, word) => inSteps(share, groups[word])),
+      ),
+      groups: kernel.filled(Uint16Array, groups),
+      starts: kernel.filled(
+        Float64Array,
+        floors.map((floor, group) => -inSteps(floor, group)),
+      ),
+      sums: kernel.array(Float64Array, SUMMARY_SIZE),
+    };
+    this.words = kernel.array(Uint16Array, layout.globalWords);
+    this.summary = kernel.array(Uint8Array, SUMMARY_SIZE);
   }
 
   /** Writes a signature's summary to `out`, from place `at`. */
-  summarise(signature: Uint16Array, out: Uint8Array, at: number): void {
-    const { sums, factors, groups } = this;
-    const words = this.sorted.load(signature);
-    sums.set(this.starts);
-    for (let i = 0; i < groups.length; i++) sums[groups[i]] += factors[i] * words[i];
-    for (let i = 0; i < SUMMARY_SIZE; i++) out[at + i] = sums[i] < 0 ? 0 : sums[i] > 255 ? 255 : sums[i];
+  summarise(words: Uint16Array, out: Uint8Array, at: number): void {
+    this.words.set(words.subarray(0, this.words.length));
+    this.kernel.sumGroups(this.words, this.groups, this.summary);
+    out.set(this.summary, at);
   }
 
   /** Makes a signature the one that the rows' summaries are held against. */
-  setQuery(signature: Uint16Array, { query }: GraphKernel): void {
-    this.summarise(signature, query.summary, 0);
-    query.steps.set(this.steps);
+  setQuery(words: Uint16Array, kernel: GraphKernel): void {
+    this.summarise(words, kernel.query.summary, 0);
+    kernel.query.steps.set(this.steps);
+    kernel.prepareSummary(this.outlined);
+  }
+
+  /** A shape whose summary lies at least this far from the query's is farther than `distance` from it. */
+  limitFor(distance: number): number {
+    return Math.floor(distance / this.unit) + this.rounding + 2;
   }
 }

@@ -7,16 +7,16 @@ export const LEAST_K = 10;
 export const MOST_K = 160;
 /** The margin for the sample's own error, in standard deviations. */
 const DEVIATIONS = 4;
-/** Misses come in bunches, which about doubles the variance of their count. */
-const BUNCHING = 2;
+/** Misses come in bunches, which about triples the variance of their count. */
+const BUNCHING = 3;
 /** The share of the misses that the walk may cause. The rest goes to the estimate. */
-const WALK_SHARE = 0.55;
+const WALK_SHARE = 0.45;
 
 /**
- * A query may be this many times as remote as the last band whose sample is large enough, and then gets this many
- * times its effort. A scan for each such query would cost more than all other queries together.
+ * A query may be so many times as remote as the last band, and then gets as many times its effort. A scan for each
+ * such query would cost more than all other queries together.
  */
-const BEYOND = { remoteness: 4, effort: 4 };
+export const BEYOND = [2, 4];
 
 /** What the true neighbours of some sample queries needed in order to be found. */
 export interface Trial {
@@ -32,7 +32,7 @@ export interface Tuning {
   matching: Matching;
   /** Turns the sketches' estimate of the local term into the units of the summaries' bound. */
   slope: number;
-  /** Shapes of the collection, each with its own node hidden, by rising remoteness. */
+  /** Shapes of the collection, each with its own node hidden, by rising remoteness. The last includes `BEYOND`. */
   bands: (Trial & { upTo: number })[];
   /** Some of them at `MOST_K`. */
   wide: Trial;
@@ -81,6 +81,9 @@ export function stepsFor({ bands, wide }: Tuning, isWide: boolean, recall: numbe
   }
   const last = steps.at(-1);
   if (!last) return steps;
-  const { remoteness, effort } = BEYOND;
-  return [...steps, { reach: effort * last.reach, slack: effort * last.slack, upTo: remoteness * last.upTo }];
+  const { reach, slack, upTo } = last;
+  return [
+    ...steps,
+    ...BEYOND.map((times) => ({ reach: times * reach, slack: times * slack, upTo: times * upTo })),
+  ];
 }

@@ -3,16 +3,10 @@ import { GraphKernel, SUMMARY_SIZE } from '../../engine/kernels/graph.js';
 import { layoutOf } from '../../engine/layout.js';
 import type { JobOptions } from '../progress.js';
 import type { Searcher } from '../search/searcher.js';
+import { unlessDamaged } from '../store/record.js';
 import { slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
-import {
-  manifests,
-  readManifest,
-  storeRows,
-  summarisedUpTo,
-  unlessDamaged,
-  type Manifest,
-} from './manifest.js';
+import { manifests, readManifest, storeRows, summarisedUpTo, type Manifest } from './manifest.js';
 import { Summariser } from './summariser.js';
 import { sameMatching } from './tuning.js';
 

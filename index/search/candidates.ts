@@ -10,39 +10,28 @@ import type { Request } from './request.js';
 /** Past this share of the nodes, a walk costs more than the exact scan. */
 const MOST_EXPANDED = 1 / 8;
 const LEAST_BUDGET = 400;
-/** The sketches' estimate that rounding alone can give. */
-const SKETCH_ROUNDING = 2;
-
-/** A number that ranks candidates almost as the distance does, in the units of the summaries' bound. */
-export function estimate(bound: number, local: number, slope: number): number {
-  return bound + slope * Math.max(local, SKETCH_ROUNDING);
-}
 
 /**
  * The slack that the candidate at `place` among the sorted estimates needs in order to be refined. As with the
  * walk's reach, the same slack goes less far in a crowd.
  */
-export function slackFor(sorted: Float32Array, place: number, k: number): number {
+export function slackFor(sorted: Uint32Array, place: number, k: number): number {
   return place < k || sorted[place] === sorted[k - 1]
     ? 0
     : (sorted[place] / sorted[k - 1] - 1) * Math.sqrt((place + 1) / k);
 }
 
-/** The candidates of one search at a time. The first `count` of the kernel's rows, bounds and locals are theirs. */
+/** The candidates of one search at a time. They are the first `count` rows that the kernel found. */
 export class Candidates {
   count: number = 0;
   readonly kernel: GraphKernel;
 
   private readonly filter: Filter;
-  private readonly estimates: Float32Array;
-  private readonly sorted: Float32Array;
   private opened: { stamps: Uint32Array; admit: Uint8Array | undefined } | undefined;
 
   constructor(filter: Filter) {
     this.filter = filter;
     this.kernel = filter.graph.kernel;
-    this.estimates = new Float32Array(this.kernel.found.length);
-    this.sorted = new Float32Array(this.kernel.found.length);
   }
 
   /** How far the query of the last walk lies from the collection: the squared distance of its tenth nearest key. */
@@ -80,24 +69,15 @@ export class Candidates {
     return found >= 0;
   }
 
-  /** Fills the kernel's bounds and locals. */
-  measure(parts: number): void {
-    this.kernel.estimate(this.count, parts || FRAGMENTS);
+  /** Orders the candidates by their estimates, and drops those that are plainly beyond `slack`. */
+  rank(parts: number, slope: number, k: number, slack: number): void {
+    this.count = this.kernel.estimate(this.count, { parts: parts || FRAGMENTS, slope, k, most: 1 + slack });
   }
 
-  /** Refines the k candidates of least estimate, and then those within `slack` that may still win. */
-  refine(refiner: Refiner, k: number, slope: number, slack: number): void {
-    const { count, estimates, sorted } = this;
-    const { bounds, locals } = this.kernel;
-    const { unit } = this.filter.summariser;
-    for (let i = 0; i < count; i++) sorted[i] = estimates[i] = estimate(bounds[i], locals[i], slope);
-    const kth = sorted.subarray(0, count).sort()[k - 1];
-    let last = k - 1;
-    while (last + 1 < count && slackFor(sorted, last + 1, k) <= slack) last++;
-    for (let i = 0; i < count; i++) if (estimates[i] <= kth) refiner.offer(this.slotAt(i));
-    for (let i = 0; i < count; i++) {
-      const close = estimates[i] > kth && estimates[i] <= sorted[last];
-      if (close && unit * bounds[i] <= refiner.nearest.limit) refiner.offer(this.slotAt(i));
-    }
+  /** Refines the k first of the ranked candidates, and then those within `slack`. */
+  refine(refiner: Refiner, k: number, slack: number): void {
+    const { estimates } = this.kernel;
+    for (let place = 0; place < this.count && slackFor(estimates, place, k) <= slack; place++)
+      refiner.offer(this.slotAt(place));
   }
 }

@@ -1,7 +1,8 @@
 import { GraphKernel, type GraphHandle } from '../../engine/kernels/graph.js';
 import { sameRows, StoredFilter } from '../filter/filter.js';
-import { readManifest, summarisedUpTo, unlessDamaged, type StoredRows } from '../filter/manifest.js';
+import { readManifest, summarisedUpTo, type StoredRows } from '../filter/manifest.js';
 import { LEAST_K, MOST_K, sameMatching, stepsFor } from '../filter/tuning.js';
+import { unlessDamaged } from '../store/record.js';
 import { slotsSince, slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { Candidates } from './candidates.js';
@@ -135,11 +136,11 @@ export class Searcher {
     );
     trace.lap('filter');
     if (!effort) return false;
-    candidates.measure(matching.parts);
-    trace.lap('rank');
-    candidates.refine(refiner, k, tuning.slope, effort.slack);
-    trace.lap('refine');
     trace.candidates = candidates.count;
+    candidates.rank(matching.parts, tuning.slope, k, effort.slack);
+    trace.lap('rank');
+    candidates.refine(refiner, k, effort.slack);
+    trace.lap('refine');
     return (trace.usedGraph = true);
   }
 }

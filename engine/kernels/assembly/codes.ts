@@ -16,18 +16,48 @@ export function sortVectors(at: usize, steps: usize, count: usize): void {
 }
 
 function rootsOfFour(words: usize, weights: usize): v128 {
-  const root = f32x4.sqrt(f32x4.mul(f32x4.convert_i32x4_s(v128.load16x4_u(words)), v128.load(weights)));
+  const bits = f32x4.mul(f32x4.convert_i32x4_s(v128.load16x4_u(words)), v128.load(weights));
+  // A float's bits are a linear function of its logarithm, to within 6%.
+  const root = i32x4.add(i32x4.sub(bits, i32x4.shr_u(bits, 2)), i32x4.splat(0x3f800000 >> 2));
   // Adding 2^23 leaves the rounded value in the low bits, which is far cheaper than a saturating conversion.
   return v128.and(f32x4.add(root, f32x4.splat(8388608)), i32x4.splat(0xffff));
 }
 
-/** out[i] = round(sqrt(words[i] * weights[i])), from u16 and f32 to i16. `count` is a multiple of 8. */
+/** out[i] is about (words[i] * weights[i]) ^ 3/4, from u16 and f32 to i16. `count` is a multiple of 8. */
 export function roots(words: usize, weights: usize, count: usize, out: usize): void {
   for (const end = words + 2 * count; words < end; words += VECTOR, weights += 2 * VECTOR, out += VECTOR) {
     v128.store(
       out,
       i16x8.narrow_i32x4_s(rootsOfFour(words, weights), rootsOfFour(words + 8, weights + VECTOR)),
     );
+  }
+}
+
+/**
+ * Adds each word times its f64 factor to the f64 sum that its u16 group names, and writes the `size` sums as bytes,
+ * rounded down and clamped. The sums begin as `starts`.
+ */
+export function sumGroups(
+  words: usize,
+  count: usize,
+  factors: usize,
+  groups: usize,
+  starts: usize,
+  sums: usize,
+  size: usize,
+  out: usize,
+): void {
+  memory.copy(sums, starts, 8 * size);
+  for (let i: usize = 0; i < count; i++) {
+    const sum = sums + 8 * <usize>load<u16>(groups + 2 * i);
+    store<f64>(sum, load<f64>(sum) + load<f64>(factors + 8 * i) * <f64>(<i32>load<u16>(words + 2 * i)));
+  }
+  for (const end = out + size; out < end; out += 2, sums += VECTOR) {
+    const clamped = f64x2.pmin(f64x2.pmax(f64x2.floor(v128.load(sums)), f64x2.splat(0)), f64x2.splat(255));
+    // As in `rootsOfFour`, with 2^52.
+    const bits = f64x2.add(clamped, f64x2.splat(4503599627370496));
+    v128.store8_lane(out, bits, 0);
+    v128.store8_lane(out + 1, bits, 8);
   }
 }
 

@@ -4,6 +4,7 @@ import { checkNumber } from '../../../engine/check.js';
 import { OctomatchError } from '../../../engine/errors.js';
 import { MODEL_EXTENSIONS } from '../../../engine/formats/read-mesh.js';
 import { checkUnit } from '../../../engine/formats/units.js';
+import { FILTER_REVISION } from '../../filter/manifest.js';
 import { openStore } from '../../open-store.js';
 import { checkList, checkObject, checkText } from '../../query/arguments.js';
 import type { ShapeIndex } from '../../shape-index.js';
@@ -59,10 +60,12 @@ async function update(
   optimize: () => Promise<void> = () => optimizeAt(store.path, options),
 ): Promise<BuildReport> {
   const report = await updateShapes(store, given, options);
-  const optimized = store.table<number>('optimized');
-  if (options.dryRun || optimized.get('') === store.refresh().state.generation) return report;
+  const optimized = store.table<string>('optimized');
+  const now = (): string => `generation ${store.state.generation}, filter ${FILTER_REVISION}`;
+  store.refresh();
+  if (options.dryRun || optimized.get('') === now()) return report;
   await optimize();
-  store.write(() => optimized.set('', store.state.generation));
+  store.write(() => optimized.set('', now()));
   return report;
 }
 

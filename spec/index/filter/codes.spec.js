@@ -34,12 +34,39 @@ const squaredL2 = (a, b) => sum(a.map((value, i) => (value - b[i]) ** 2));
 test('the code kernels equal their twins', (t) => {
   seeded(10, (random) => {
     const kernel = new CodesKernel(65536);
-    const filled = (type, values) => Object.assign(kernel.array(type, values.length), values);
+    const filled = (type, values) => kernel.filled(type, values);
     const words = integers(random, 48, 0, 1300);
-    const weights = list(40, () => 2 ** Math.floor(12 * random()));
+    const weights = list(40, () => 2 ** Math.floor(9 * random()));
     const roots = kernel.array(Int16Array, 40);
     kernel.roots(filled(Uint16Array, words), 8, filled(Float32Array, weights), roots);
-    t.true(weights.every((weight, i) => Math.abs(roots[i] - Math.sqrt(weight * words[8 + i])) <= 0.501));
+    const powers = weights.map((weight, i) => (weight * words[8 + i]) ** 0.75);
+    t.true(powers.every((power, i) => Math.abs(roots[i] - power) <= 0.501 + 0.07 * power));
+
+    const [factors, groups, starts] = [
+      list(48, () => random() / 9),
+      integers(random, 48, 0, 15),
+      list(16, () => -99 * random()),
+    ];
+    const sums = kernel.array(Uint8Array, 16);
+    const grouping = {
+      factors: filled(Float64Array, factors),
+      groups: filled(Uint16Array, groups),
+      starts: filled(Float64Array, starts),
+      sums: kernel.array(Float64Array, 16),
+    };
+    kernel.sumGroups(filled(Uint16Array, words), grouping, sums);
+    const totals = starts.map(
+      (start, group) =>
+        start +
+        dot(
+          words,
+          factors.map((factor, i) => factor * (groups[i] === group)),
+        ),
+    );
+    t.deepEqual(
+      [...sums],
+      totals.map((total) => Math.min(255, Math.max(0, Math.floor(total)))),
+    );
 
     const vectors = list(32, () => integers(random, 40, -99, 99));
     const matrix = { rows: 32, columns: 40, values: Float32Array.from(vectors.flat()) };
@@ -101,43 +128,61 @@ test('on a complete graph, the walk equals its twin', (t) => {
       [...graph.found.subarray(0, graph.walk({ k, reach, budget: nodes, hidden }))],
       open.filter((node, passed) => distanceOf(node) <= radius(passed)),
     );
-    t.is(graph.walk({ k, reach: 9, budget: 10 }), -1);
+    t.is(graph.walk({ k, reach: 9, budget: 3 }), -1);
   });
 });
 
+/** The L1 of two summaries, in the best pose of their outlines if they have any. */
+function summaryL1(a, b, steps, outlined) {
+  const inPose = (shuffle) => (i) =>
+    outlined && i >= 128 ? 128 + 8 * (shuffle[4 * ((i - 128) >> 3)] >> 2) + (i & 7) : i;
+  const l1 = (placeOf) => sum(a.map((value, i) => steps[i >> 4] * Math.abs(value - b[placeOf(i)])));
+  return Math.min(...poseShuffles().map((shuffle) => l1(inPose(shuffle))));
+}
+
 test('the estimates from sketches and summaries equal their twins', (t) => {
-  seeded(20, (random) => {
-    const graph = GraphKernel.create({ rows: 4, levels: [0] });
-    const [sketch, ...sketches] = list(5, () => list(8, () => integers(random, 16, -127, 127)));
-    const [summary, ...summaries] = list(5, () => integers(random, 256, 0, 255));
-    const steps = integers(random, 16, 1, 500);
+  seeded(20, (random, seed) => {
+    const [rows, outlined] = [6, seed % 2 === 0];
+    const graph = GraphKernel.create({ rows, levels: [0] });
+    const [sketch, ...sketches] = list(rows + 1, () => list(8, () => integers(random, 16, -127, 127)));
+    const [summary, ...summaries] = list(rows + 1, () => integers(random, 384, 0, 255));
+    const steps = integers(random, 24, 1, 200).map((step, run) => (outlined && run >= 8 ? 77 : step));
     const stored = (fragments) => list(128, (i) => fragments[(i >> 1) & 7][2 * (i >> 4) + (i & 1)]);
     graph.arrays.sketches.set(sketches.flatMap(stored));
     graph.arrays.summaries.set(summaries.flat());
     graph.query.code.set(stored(sketch), 128);
     graph.query.summary.set(summary);
     graph.query.steps.set(steps);
+    graph.prepareSummary(outlined);
 
-    const bounds = summaries.map((other) =>
-      sum(other.map((value, i) => steps[i >> 4] * Math.max(0, Math.abs(value - summary[i]) - 1))),
-    );
+    const globals = summaries.map((other) => summaryL1(summary, other, steps, outlined));
     graph.boundAll();
-    t.deepEqual([...graph.bounds], bounds);
+    globals.forEach((global, row) => {
+      t.is(graph.measure(row, global + 1), global);
+      const cut = graph.measure(row, global - 5000);
+      t.true(graph.globals[row] <= cut && cut >= global - 5000 && cut <= global);
+    });
 
     const parts = 1 + Math.floor(8 * random());
     const nearest = (a, b) =>
       a.map((x) => Math.min(...b.map((y) => Math.sqrt(squaredL2(x, y))))).sort((x, y) => x - y);
     const side = (a, b) => sum(nearest(a, b).slice(0, parts)) / (2 * parts);
-    graph.found.set([3, 1]);
-    graph.estimate(2, parts);
-    [3, 1].forEach((row, i) => {
-      t.is(graph.bounds[i], bounds[row]);
-      t.true(Math.abs(graph.locals[i] - side(sketch, sketches[row]) - side(sketches[row], sketch)) < 1e-3);
-    });
+    const locals = sketches.map((other) => side(sketch, other) + side(other, sketch));
+    locals.forEach((local, row) => t.true(Math.abs(graph.localOf(row, parts) - local) < 1e-3));
+
+    const [slope, k, most] = [1000, 2, 1.01];
+    const estimateOf = (row) => globals[row] + slope * locals[row];
+    const listed = [3, 1, 5, 0, 4];
+    const ranked = listed.toSorted((a, b) => estimateOf(a) - estimateOf(b));
+    graph.found.set(listed);
+    t.deepEqual(
+      [...graph.found.subarray(0, graph.estimate(listed.length, { parts, slope, k, most }))],
+      ranked.filter((row) => estimateOf(row) <= most * estimateOf(ranked[k - 1])),
+    );
   });
 });
 
-test('no summary bound exceeds the global term, also for shapes unlike the sample', (t) => {
+test('no summary rules a shape out at its own global term, also for shapes unlike the sample', (t) => {
   for (const profile of [plainProfile, anyPoseProfile(4, 4), anyPoseProfile(7, 5)]) {
     const layout = layoutOf(profile);
     const family = familySignatures(profile, { count: 40, families: 4, spread: 0.01 });
@@ -154,10 +199,10 @@ test('no summary bound exceeds the global term, also for shapes unlike the sampl
       const [a, b] = [family[seed % 40], seed % 3 ? family[seed % 37] : randomSignature(profile, seed)];
       summariser.setQuery(a.words, graph);
       summariser.summarise(b.words, graph.arrays.summaries, 0);
-      graph.boundAll();
       const { global } = compareSignatures(profile, a, b);
-      t.true(summariser.unit * graph.bounds[0] <= global);
-      if (global > 0) tightest = Math.max(tightest, (summariser.unit * graph.bounds[0]) / global);
+      const share = graph.measure(0, Infinity) / summariser.limitFor(global);
+      t.true(share < 1);
+      if (global > 0) tightest = Math.max(tightest, share);
     });
     t.true(tightest > 0.3);
   }

@@ -11,6 +11,11 @@ export function push(heap: usize, size: usize, value: u64): void {
   store<u64>(heap + 8 * at, value);
 }
 
+/** The upper half of the least value. */
+export function leastOf(heap: usize): u32 {
+  return load<u32>(heap, 12);
+}
+
 /** Takes the least value from a heap that held `size`. */
 export function pop(heap: usize, size: usize): u64 {
   const least = load<u64>(heap, 8);

@@ -1,0 +1,99 @@
+// Tries one shape of the collection as a query, and finds what each of its true neighbours needed.
+import { NONE } from '../../engine/kernels/graph.js';
+import { FRAGMENTS, type Matching } from '../../engine/profile.js';
+import { Candidates } from '../search/candidates.js';
+import { Refiner } from '../search/refiner.js';
+import type { Neighbour, Request } from '../search/request.js';
+import { scan } from '../search/scan.js';
+import { holds } from '../store/stamps.js';
+import type { Store } from '../store/store.js';
+import type { Filter } from './filter.js';
+
+const REACH = { first: 0.1, growth: 1.08, most: 30 };
+
+/** One query's candidates, and what each of its true neighbours needed. */
+export interface Probe {
+  remoteness: number;
+  reaches: number[];
+  globals: Uint32Array;
+  locals: Float32Array;
+  /** Where each true neighbour is among the candidates. */
+  truth: number[];
+  /** The most that sketches could add to the scan's bounds, as a slope, with no true neighbour skipped. */
+  headroom: number;
+}
+
+export class Prober {
+  private readonly store: Store;
+  private readonly filter: Filter;
+  private readonly matching: Matching;
+  private readonly refiner: Refiner;
+  private readonly candidates: Candidates;
+
+  constructor(store: Store, filter: Filter, matching: Matching) {
+    this.store = store;
+    this.filter = filter;
+    this.matching = matching;
+    this.refiner = new Refiner(store);
+    this.candidates = new Candidates(filter);
+  }
+
+  /**
+   * Tries the shape of a node against all the others. Gives nothing if it has just been changed.
+   * With a `slope`, the scan for its true neighbours also skips shapes by their sketches.
+   */
+  probe(k: number, hidden: number, slope: number): Probe | undefined {
+    const { stamps } = this.store.refresh();
+    const { graph, summariser } = this.filter;
+    const { generation, kernel } = graph;
+    const slot = kernel.arrays.slots[hidden];
+    if (!holds(stamps[slot], generation)) return undefined;
+
+    const signature = this.store.signature(slot);
+    const admit = new Uint8Array(stamps.length).fill(1);
+    for (let row = hidden; row !== NONE; row = kernel.arrays.twins[row]) admit[kernel.arrays.slots[row]] = 0;
+
+    const request: Request = { signature, k, matching: this.matching, recall: 1 };
+    this.refiner.start({ ...request, admit });
+    this.candidates.start(request, stamps);
+    const parts = this.matching.parts || FRAGMENTS;
+    scan(
+      graph,
+      summariser,
+      stamps,
+      this.refiner,
+      (row) => slope && Math.floor(slope * kernel.localOf(row, parts)),
+    );
+    return this.widen(k, hidden, this.refiner.nearest.neighbours);
+  }
+
+  /** Walks ever farther until all the true neighbours are candidates, or a search would turn to the scan. */
+  private widen(k: number, hidden: number, truth: Neighbour[]): Probe {
+    const { candidates } = this;
+    const { kernel } = candidates;
+    const reaches: number[] = [];
+    const places = new Map<number, number>();
+    for (let reach = REACH.first; reaches.length < truth.length; reach *= REACH.growth) {
+      const walked = candidates.find(k, reach, undefined, hidden);
+      places.clear();
+      for (let i = 0; i < candidates.count; i++) places.set(candidates.slotAt(i), i);
+      const found = walked ? truth.filter(({ slot }) => places.has(slot)).length : truth.length;
+      while (reaches.length < found) reaches.push(reach);
+      while (reach > REACH.most && reaches.length < truth.length) reaches.push(Infinity);
+    }
+    candidates.rank(this.matching.parts, 0, k, Infinity);
+    const found = truth.filter(({ slot }) => places.has(slot));
+    const headrooms = found.map(({ slot, distance }) => {
+      const at = places.get(slot)!;
+      return (this.filter.summariser.limitFor(distance) - kernel.globals[at]) / kernel.locals[at];
+    });
+    return {
+      remoteness: candidates.count > 0 ? candidates.remoteness : 0,
+      reaches,
+      globals: kernel.globals.slice(0, candidates.count),
+      locals: kernel.locals.slice(0, candidates.count),
+      truth: found.map(({ slot }) => places.get(slot)!),
+      headroom: Math.min(...headrooms),
+    };
+  }
+}
