@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import type { Command } from './command.js';
 import { print } from './output/print.js';
 import { printTable } from './output/table.js';
-import { createParser, optionsOf } from './parse.js';
+import { optionsOf } from './parse.js';
 
 const manifest = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
 
@@ -26,7 +26,13 @@ export function printOverview(commands: Command[]): void {
 
 export async function printCommandHelp(command: Command): Promise<void> {
   const { usage, summary, details, positionals, examples } = command;
-  const parser = createParser(command)
+  const { default: yargs } = await import('yargs');
+  const parser = yargs()
+    .locale('en')
+    .scriptName('octomatch')
+    .help(false)
+    .version(false)
+    .options(Object.fromEntries(optionsOf(command).map(([name, { declaration }]) => [name, declaration])))
     .wrap(Math.min(process.stdout.columns || 100, 100))
     .usage(`Usage: octomatch ${usage} [options]\n\n${summary}.${details ? `\n\n${details}` : ''}`)
     .updateStrings({ 'Positionals:': 'Arguments:' });

@@ -1,4 +1,5 @@
-import yargs, { type Argv } from 'yargs';
+// Flags are read by yargs' own parser. The rest of yargs takes a third of a command's start, and only writes help.
+import parse from 'yargs-parser';
 import type { Command } from './command.js';
 import { flag, usageError, type Option } from './option.js';
 
@@ -14,25 +15,33 @@ export function optionsOf(command: Command): [string, Option<unknown>][] {
   });
 }
 
-/** A parser that knows the command's flags and leaves all other words as they were typed. */
-export function createParser(command: Command): Argv {
-  return yargs()
-    .locale('en')
-    .scriptName('octomatch')
-    .help(false)
-    .version(false)
-    .parserConfiguration({
+/** Finds the command's flags, and leaves all other words as they were typed. */
+function findFlags(command: Command, words: string[]): parse.Arguments {
+  const flags = optionsOf(command).map(([name, { declaration }]) => ({ name, ...declaration }));
+  const { argv, error } = parse.detailed(words, {
+    alias: Object.fromEntries(flags.map(({ name, alias = [] }) => [name, [alias].flat()])),
+    narg: Object.fromEntries(flags.map(({ name, nargs }) => [name, nargs!])),
+    boolean: flags.filter(({ type }) => type === 'boolean').map(({ name }) => name),
+    configuration: {
       'boolean-negation': false,
       'camel-case-expansion': false,
       'dot-notation': false,
       'parse-numbers': false,
       'parse-positional-numbers': false,
-    })
-    .options(Object.fromEntries(optionsOf(command).map(([name, { declaration }]) => [name, declaration])))
-    .strictOptions()
-    .fail((message) => {
-      throw usageError(`${message}; see octomatch ${nameOf(command)} --help`);
-    });
+      'strip-aliased': true,
+    },
+  });
+  const refuse = (fault: string): never => {
+    throw usageError(`${fault}; see octomatch ${nameOf(command)} --help`);
+  };
+  if (error) refuse(error.message);
+  const unknown = Object.keys(argv).find((key) => key !== '_' && !flags.some(({ name }) => name === key));
+  if (unknown !== undefined) refuse(`Unknown argument: ${unknown}`);
+  for (const { name, conflicts = [] } of flags.filter(({ name }) => name in argv)) {
+    const other = [conflicts].flat().find((each) => String(each) in argv);
+    if (other) refuse(`Arguments ${name} and ${other} are mutually exclusive`);
+  }
+  return argv;
 }
 
 /**
@@ -57,7 +66,7 @@ function namePositionals({ usage }: Command, words: string[]): Record<string, un
 
 /** The checked arguments of a command, or nothing if its help was asked for. */
 export function parseArguments(command: Command, words: string[]): Record<string, unknown> | undefined {
-  const found = createParser(command).parseSync(words);
+  const found = findFlags(command, words);
   if (found.help) return undefined;
   const args = namePositionals(command, found._.map(String));
   for (const [name, option] of optionsOf(command)) {
