@@ -3,44 +3,23 @@
 //   node dist/bench/peers.js <index> <folder of query models> <python> <out>
 //
 // The Python needs numpy, numba and faiss. The query models should not be in the index.
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { SWEEP_TARGETS } from '../index/bench/bench.js';
 import { tradeOffSvg, type TradeOff } from '../index/bench/chart.js';
 import { measureSearches, type Measurement } from '../index/bench/measure.js';
 import { listModels, ShapeIndex, type SearchOptions } from '../index/index.js';
+import { startPeers, type Point, type Timing } from './peers/process.js';
 import { SCANNED, writeTask } from './peers/task.js';
 
 const TARGET = 0.99;
 const PASSES = 3;
+/** The machine's speed drifts, so the figures that are compared are taken in turns. */
+const ROUNDS = 15;
 
-interface Timing {
-  recall: number;
-  ms: number;
-}
-
-interface Peers {
-  build: string;
-  points: (Timing & { name: string })[];
-  fullScan: Timing;
-  boundedScan: Timing;
-}
-
-function runPeers(python: string, folder: string): Peers {
-  const script = fileURLToPath(new URL('../../bench/peers/search.py', import.meta.url));
-  // These two make OpenBLAS use slower code.
-  const env = { ...process.env, OPENBLAS_CORETYPE: undefined, OPENBLAS_L2_SIZE: undefined };
-  return JSON.parse(
-    execFileSync(python, ['-P', script, folder], {
-      env,
-      encoding: 'utf8',
-      stdio: ['ignore', 'pipe', 'inherit'],
-    }),
-  );
-}
+const medianBy = <T>(items: T[], valueOf: (item: T) => number): T =>
+  items.toSorted((a, b) => valueOf(a) - valueOf(b))[items.length >> 1];
 
 const [path, models, python, out] = process.argv.slice(2);
 const index = await ShapeIndex.open(path, { readOnly: true });
@@ -50,14 +29,16 @@ const queries = await Promise.all(
 );
 const { found: truth } = await measureSearches(index, queries, { exact: true }, { stage: 'exact' });
 
-/** The pass of median speed. No pass keeps anything for the next, and each reads far more than the caches hold. */
-async function measure(options: SearchOptions, count: number = queries.length): Promise<Measurement> {
+/** No pass keeps anything for the next, and each reads far more than the processor's caches hold. */
+async function pass(options: SearchOptions, count: number = queries.length): Promise<Measurement> {
   const job = { stage: 'search', truth: truth.slice(0, count) };
+  return (await measureSearches(index, queries.slice(0, count), options, job)).measurement;
+}
+
+async function measure(options: SearchOptions, count?: number): Promise<Measurement> {
   const passes: Measurement[] = [];
-  for (let pass = 0; pass < PASSES; pass++) {
-    passes.push((await measureSearches(index, queries.slice(0, count), options, job)).measurement);
-  }
-  return passes.sort((a, b) => a.qps - b.qps)[PASSES >> 1];
+  while (passes.length < PASSES) passes.push(await pass(options, count));
+  return medianBy(passes, ({ qps }) => qps);
 }
 
 mkdirSync(out, { recursive: true });
@@ -68,16 +49,23 @@ await writeTask(
   queries.map(({ signature }) => signature),
   truth,
 );
-const peers = runPeers(python, folder);
+const { sweep: peers, timeFinalists, close } = await startPeers(python, folder);
 rmSync(folder, { recursive: true });
+const exact = await measure({ exact: true }, SCANNED);
 const swept: Measurement[] = [];
 for (const recall of SWEEP_TARGETS) swept.push(await measure({ recall }));
-const ours = await measure({});
-const exact = await measure({ exact: true }, SCANNED);
+const rounds: { ours: Measurement; theirs: Point[] }[] = [];
+while (rounds.length < ROUNDS) rounds.push({ ours: await pass({}), theirs: await timeFinalists() });
+close();
 
-const byTime = peers.points.toSorted((a, b) => a.ms - b.ms);
-const best = byTime.find(({ recall }) => recall >= TARGET);
+const { ours } = medianBy(rounds, (round) => round.ours.qps);
+const [best] = rounds[0].theirs
+  .map((_, i) => medianBy(rounds, ({ theirs }) => theirs[i].ms).theirs[i])
+  .sort((a, b) => a.ms - b.ms);
 if (!best) throw new Error(`FAISS + Numba reached a recall of ${TARGET} at no setting; widen the sweep`);
+const ratios = rounds
+  .map((round) => (round.ours.qps * round.theirs.find(({ name }) => name === best.name)!.ms) / 1000)
+  .sort((a, b) => a - b);
 const row = (name: string, { recall, ms }: Timing, ourMs?: number): string =>
   `| ${name} | ${recall.toFixed(4)}${recall < TARGET ? ' (short)' : ''} | ${(1000 / ms).toPrecision(4)} | ${ourMs ? (ms / ourMs).toFixed(2) : ''} |`;
 const title = `${index.profile.name}, ${index.count.toLocaleString('en')} shapes`;
@@ -92,7 +80,10 @@ const table = [
   row('Numba full scan', peers.fullScan, 1000 / exact.qps),
   row('Numba scan, bounded by the global term', peers.boundedScan, 1000 / exact.qps),
   '',
+  `Round by round, Octomatch was ${ratios[0].toFixed(2)} to ${ratios.at(-1)!.toFixed(2)} times as fast as FAISS + Numba.`,
+  '',
 ].join('\n');
+const byTime = peers.points.toSorted((a, b) => a.ms - b.ms);
 const frontier = byTime.filter((point, i) => byTime.slice(0, i).every(({ recall }) => recall < point.recall));
 const points: TradeOff[] = [
   ...swept.map(({ recall, qps }) => ({ name: 'Octomatch', recall, ms: 1000 / qps })),
@@ -107,6 +98,6 @@ writeFileSync(
     title,
   ),
 );
-writeFileSync(`${name}.json`, JSON.stringify({ ours, swept, exact, peers }, undefined, 1));
+writeFileSync(`${name}.json`, JSON.stringify({ ours, swept, exact, peers, rounds }, undefined, 1));
 console.log(table);
 await index.close();

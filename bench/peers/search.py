@@ -1,9 +1,13 @@
-"""Times FAISS + Numba and the Numba scans on a folder that bench/peers.ts wrote. Prints JSON."""
+"""Times FAISS + Numba and the Numba scans on a folder that bench/peers.ts wrote.
+
+It prints a line of JSON with the sweep, and then, for each line of input, one with new timings of its finalists.
+"""
 
 import json
 import sys
 import time
 from bisect import bisect_left
+from functools import partial
 from pathlib import Path
 
 sys.dont_write_bytecode = True
@@ -15,9 +19,10 @@ from flexible import refine, scan
 
 K = 10
 TARGET = 0.99
+FINALISTS = 4
 # The size of the key, M, and whether FAISS stores the keys in 8 bits.
 GRAPHS = ((64, 16, False), (128, 16, False), (128, 32, False), (128, 16, True))
-CANDIDATES = (25, 30, 40, 50, 60, 70, 80, 100, 130, 160, 200, 250, 320, 400)
+CANDIDATES = (25, 30, 35, 40, 45, 50, 55, 60, 70, 80, 100, 130, 160, 200, 250, 320, 400)
 REFINED = (12, 14, 16, 18, 20, 23, 26, 30, 35, 40, 50, 70, 100)
 
 folder = Path(sys.argv[1])
@@ -63,6 +68,11 @@ def build_graph(size, degree, quantised):
     return index
 
 
+def search(index, short, count, refined):
+    index.hnsw.efSearch = count
+    return refine(data, queries, index.search(short, count)[1], refined, *settings)
+
+
 def sweep(size, degree, quantised, points):
     """Adds, for each count of candidates, the fewest refined that reach the target or all but that count's best."""
     index = build_graph(size, degree, quantised)
@@ -77,10 +87,10 @@ def sweep(size, degree, quantised, points):
         counts = [refined for refined in REFINED if refined < count] + [count]
         run = lambda refined: refine(data, queries, candidates, refined, *settings)
         refined = counts[min(bisect_left(counts, wanted, key=lambda refined: recall(run(refined))), len(counts) - 1)]
-        passes = 3 if most >= TARGET else 1
-        found, refine_ms = timed(lambda: run(refined), passes)
-        ms = refine_ms + timed(lambda: index.search(short, count)[1], passes)[1]
+        whole = partial(search, index, short, count, refined)
+        found, ms = timed(whole, 3 if most >= TARGET else 1)
         name = f"key {size}{' in 8 bits' if quantised else ''}, M {degree}, {count} candidates, {refined} refined"
+        searches[name] = whole
         points.append(dict(name=name, recall=recall(found), ms=ms))
         # More candidates only cost more.
         if ms > 1.3 * min((point["ms"] for point in points if point["recall"] >= TARGET), default=np.inf):
@@ -94,8 +104,11 @@ def time_scan(bounded):
     return dict(recall=recall(found), ms=ms)
 
 
-points = []
+points, searches = [], {}
 for graph in GRAPHS:
     sweep(*graph, points)
 build = f"FAISS {faiss.__version__} ({faiss.get_compile_options().strip()})"
-print(json.dumps(dict(build=build, points=points, fullScan=time_scan(False), boundedScan=time_scan(True))))
+print(json.dumps(dict(build=build, points=points, fullScan=time_scan(False), boundedScan=time_scan(True))), flush=True)
+finalists = sorted((point for point in points if point["recall"] >= TARGET), key=lambda point: point["ms"])[:FINALISTS]
+for _ in sys.stdin:
+    print(json.dumps([{**point, "ms": timed(searches[point["name"]], 1)[1]} for point in finalists]), flush=True)
