@@ -61,8 +61,8 @@ export function sumGroups(
   }
 }
 
-function addDot(total: v128, pair: v128, basis: usize): v128 {
-  return i32x4.add(total, i32x4.dot_i16x8_s(pair, v128.load(basis)));
+function addDots(total: v128, first: v128, second: v128, low: v128, high: v128): v128 {
+  return i32x4.add(total, i32x4.add(i32x4.dot_i16x8_s(first, low), i32x4.dot_i16x8_s(second, high)));
 }
 
 /**
@@ -75,12 +75,13 @@ export function project(values: usize, length: usize, basis: usize, count: usize
     let s1 = s0,
       s2 = s0,
       s3 = s0;
-    for (let at = values, end = values + 2 * length; at < end; at += 4, basis += 64) {
-      const pair = v128.load32_splat(at);
-      s0 = addDot(s0, pair, basis);
-      s1 = addDot(s1, pair, basis + 16);
-      s2 = addDot(s2, pair, basis + 32);
-      s3 = addDot(s3, pair, basis + 48);
+    for (let at = values, end = values + 2 * length; at < end; at += 8, basis += 128) {
+      const first = v128.load32_splat(at);
+      const second = v128.load32_splat(at, 4);
+      s0 = addDots(s0, first, second, v128.load(basis, 0), v128.load(basis, 64));
+      s1 = addDots(s1, first, second, v128.load(basis, 16), v128.load(basis, 80));
+      s2 = addDots(s2, first, second, v128.load(basis, 32), v128.load(basis, 96));
+      s3 = addDots(s3, first, second, v128.load(basis, 48), v128.load(basis, 112));
     }
     v128.store(out, s0);
     v128.store(out, s1, 16);

@@ -2,9 +2,20 @@
 // values, that pair of all eight fragments, so that one dot product serves four cells of the cost matrix.
 import { sumFloats } from '../distance/lanes';
 
-function squares(total: v128, pair: v128, at: usize): v128 {
-  const difference = i16x8.sub(pair, v128.load8x8_s(at));
+function addSquares(total: v128, pair: v128, pairs: v128): v128 {
+  const difference = i16x8.sub(pair, pairs);
   return i32x4.add(total, i32x4.dot_i16x8_s(difference, difference));
+}
+
+/** The least lane of each of four vectors. */
+function leastLanes(a: v128, b: v128, c: v128, d: v128): v128 {
+  const ab = i32x4.min_s(v128.shuffle<i32>(a, b, 0, 4, 1, 5), v128.shuffle<i32>(a, b, 2, 6, 3, 7));
+  const cd = i32x4.min_s(v128.shuffle<i32>(c, d, 0, 4, 1, 5), v128.shuffle<i32>(c, d, 2, 6, 3, 7));
+  return i32x4.min_s(v128.shuffle<i64>(ab, cd, 0, 2), v128.shuffle<i64>(ab, cd, 1, 3));
+}
+
+function lower(least: usize, a: v128, b: v128, c: v128, d: v128): void {
+  v128.store(least, i32x4.min_s(v128.load(least), i32x4.min_s(i32x4.min_s(a, b), i32x4.min_s(c, d))));
 }
 
 /** The sum of the roots of the `parts` least of the eight i32 at `values`. */
@@ -32,23 +43,45 @@ function leastRoots(values: usize, parts: i32): f32 {
  * `query` is i16 and `sketch` is i8; `minima` is 64 bytes of room.
  */
 export function sketchLocal(query: usize, sketch: usize, parts: i32, minima: usize): f32 {
-  let lowColumns = i32x4.splat(i32.MAX_VALUE);
-  let highColumns = lowColumns;
-  for (let row: usize = 0; row < 8; row++) {
-    let low = i32x4.splat(0);
-    let high = low;
-    for (let at: usize = 0; at < 128; at += 16) {
-      const pair = v128.load32_splat(query + 2 * at + 4 * row);
-      low = squares(low, pair, sketch + at);
-      high = squares(high, pair, sketch + at + 8);
+  v128.store(minima, i32x4.splat(i32.MAX_VALUE), 32);
+  v128.store(minima, i32x4.splat(i32.MAX_VALUE), 48);
+  // Four fragments of the query at a time.
+  for (let rows: usize = 0; rows < 32; rows += 16) {
+    let low0 = i32x4.splat(0);
+    let low1 = low0,
+      low2 = low0,
+      low3 = low0,
+      high0 = low0,
+      high1 = low0,
+      high2 = low0,
+      high3 = low0;
+    for (let a = query + rows, b = sketch; b < sketch + 128; a += 32, b += 16) {
+      const low = v128.load8x8_s(b);
+      const high = v128.load8x8_s(b, 8);
+      let pair = v128.load32_splat(a, 0);
+      low0 = addSquares(low0, pair, low);
+      high0 = addSquares(high0, pair, high);
+      pair = v128.load32_splat(a, 4);
+      low1 = addSquares(low1, pair, low);
+      high1 = addSquares(high1, pair, high);
+      pair = v128.load32_splat(a, 8);
+      low2 = addSquares(low2, pair, low);
+      high2 = addSquares(high2, pair, high);
+      pair = v128.load32_splat(a, 12);
+      low3 = addSquares(low3, pair, low);
+      high3 = addSquares(high3, pair, high);
     }
-    lowColumns = i32x4.min_s(lowColumns, low);
-    highColumns = i32x4.min_s(highColumns, high);
-    let least = i32x4.min_s(low, high);
-    least = i32x4.min_s(least, v128.shuffle<i32>(least, least, 2, 3, 0, 1));
-    v128.store32_lane(minima + 4 * row, i32x4.min_s(least, v128.shuffle<i32>(least, least, 1, 0, 3, 2)), 0);
+    v128.store(
+      minima + rows,
+      leastLanes(
+        i32x4.min_s(low0, high0),
+        i32x4.min_s(low1, high1),
+        i32x4.min_s(low2, high2),
+        i32x4.min_s(low3, high3),
+      ),
+    );
+    lower(minima + 32, low0, low1, low2, low3);
+    lower(minima + 48, high0, high1, high2, high3);
   }
-  v128.store(minima, lowColumns, 32);
-  v128.store(minima, highColumns, 48);
   return (leastRoots(minima, parts) + leastRoots(minima + 32, parts)) / (2 * <f32>parts);
 }
