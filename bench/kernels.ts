@@ -11,7 +11,7 @@ const meshes = await Promise.all(process.argv.slice(2, 4).map((path) => loadMesh
 for (const profile of ['dsr', 'fused'].map(getProfile)) {
   const kernel = new DistanceKernel(layoutOf(profile));
   kernel.query.set(bytesOf(extractShape(meshes[0], profile).signature.words));
-  kernel.other.set(bytesOf(extractShape(meshes[1], profile).signature.words));
+  kernel.room(0).set(bytesOf(extractShape(meshes[1], profile).signature.words));
   kernel.prepareQuery();
   const steps = {
     'global term': () => kernel.globalL1(Infinity),

@@ -14,6 +14,7 @@ import { startPeers, type Point, type Timing } from './peers/process.js';
 import { SCANNED, writeTask } from './peers/task.js';
 
 const TARGET = 0.99;
+const NAMES = ['Octomatch', 'Octomatch in memory'];
 const PASSES = 3;
 /** The machine's speed drifts, so the figures that are compared are taken in turns. */
 const ROUNDS = 15;
@@ -23,6 +24,7 @@ const medianBy = <T>(items: T[], valueOf: (item: T) => number): T =>
 
 const [path, models, python, out] = process.argv.slice(2);
 const index = await ShapeIndex.open(path, { readOnly: true });
+const inMemory = await ShapeIndex.open(path, { readOnly: true, inMemory: true });
 const { models: files } = await listModels(models);
 const queries = await Promise.all(
   files.map(async ({ path }) => ({ signature: (await index.extract({ path })).signature })),
@@ -30,14 +32,18 @@ const queries = await Promise.all(
 const { found: truth } = await measureSearches(index, queries, { exact: true }, { stage: 'exact' });
 
 /** No pass keeps anything for the next, and each reads far more than the processor's caches hold. */
-async function pass(options: SearchOptions, count: number = queries.length): Promise<Measurement> {
+async function pass(
+  from: ShapeIndex,
+  options: SearchOptions,
+  count: number = queries.length,
+): Promise<Measurement> {
   const job = { stage: 'search', truth: truth.slice(0, count) };
-  return (await measureSearches(index, queries.slice(0, count), options, job)).measurement;
+  return (await measureSearches(from, queries.slice(0, count), options, job)).measurement;
 }
 
-async function measure(options: SearchOptions, count?: number): Promise<Measurement> {
+async function measure(from: ShapeIndex, options: SearchOptions, count?: number): Promise<Measurement> {
   const passes: Measurement[] = [];
-  while (passes.length < PASSES) passes.push(await pass(options, count));
+  while (passes.length < PASSES) passes.push(await pass(from, options, count));
   return medianBy(passes, ({ qps }) => qps);
 }
 
@@ -51,42 +57,53 @@ await writeTask(
 );
 const { sweep: peers, timeFinalists, close } = await startPeers(python, folder);
 rmSync(folder, { recursive: true });
-const exact = await measure({ exact: true }, SCANNED);
-const swept: Measurement[] = [];
-for (const recall of SWEEP_TARGETS) swept.push(await measure({ recall }));
-const rounds: { ours: Measurement; theirs: Point[] }[] = [];
-while (rounds.length < ROUNDS) rounds.push({ ours: await pass({}), theirs: await timeFinalists() });
+const both = async <T>(run: (from: ShapeIndex) => Promise<T>): Promise<T[]> => [
+  await run(index),
+  await run(inMemory),
+];
+const exact = await both((from) => measure(from, { exact: true }, SCANNED));
+const swept: Measurement[][] = [];
+for (const recall of SWEEP_TARGETS) swept.push(await both((from) => measure(from, { recall })));
+const rounds: { ours: Measurement[]; theirs: Point[] }[] = [];
+while (rounds.length < ROUNDS)
+  rounds.push({ ours: await both((from) => pass(from, {})), theirs: await timeFinalists() });
 close();
 
-const { ours } = medianBy(rounds, (round) => round.ours.qps);
+const ours = NAMES.map((_, i) => medianBy(rounds, (round) => round.ours[i].qps).ours[i]);
 const [best] = rounds[0].theirs
   .map((_, i) => medianBy(rounds, ({ theirs }) => theirs[i].ms).theirs[i])
   .sort((a, b) => a.ms - b.ms);
 if (!best) throw new Error(`FAISS + Numba reached a recall of ${TARGET} at no setting; widen the sweep`);
-const ratios = rounds
-  .map((round) => (round.ours.qps * round.theirs.find(({ name }) => name === best.name)!.ms) / 1000)
-  .sort((a, b) => a - b);
-const row = (name: string, { recall, ms }: Timing, ourMs?: number): string =>
-  `| ${name} | ${recall.toFixed(4)}${recall < TARGET ? ' (short)' : ''} | ${(1000 / ms).toPrecision(4)} | ${ourMs ? (ms / ourMs).toFixed(2) : ''} |`;
+const timingOf = ({ recall, qps }: Measurement): Timing => ({ recall, ms: 1000 / qps });
+const row = (name: string, { recall, ms }: Timing, against: Measurement[] = []): string => {
+  const ratios = against.map(({ qps }) => ((ms * qps) / 1000).toFixed(2)).join(', ');
+  return `| ${name} | ${recall.toFixed(4)}${recall < TARGET ? ' (short)' : ''} | ${(1000 / ms).toPrecision(4)} | ${ratios} |`;
+};
+const spreadOf = (name: string, i: number): string => {
+  const ratios = rounds.map(
+    (round) => (round.ours[i].qps * round.theirs.find(({ name }) => name === best.name)!.ms) / 1000,
+  );
+  return `${name}: ${Math.min(...ratios).toFixed(2)} to ${Math.max(...ratios).toFixed(2)} times FAISS + Numba, round by round.`;
+};
 const title = `${index.profile.name}, ${index.count.toLocaleString('en')} shapes`;
 const table = [
   `${title}, ${queries.length} queries; ${cpus()[0].model}; Node ${process.versions.node}; ${peers.build}`,
   '',
-  '| Search | Recall@10 | Queries a second | Octomatch is faster by |',
+  '| Search | Recall@10 | Queries a second | Octomatch is faster by: from the store, in memory |',
   '|---|---|---|---|',
-  row('Octomatch', { recall: ours.recall, ms: 1000 / ours.qps }),
-  row(`FAISS + Numba (${best.name})`, best, 1000 / ours.qps),
-  row('Octomatch, exact', { recall: exact.recall, ms: 1000 / exact.qps }),
-  row('Numba full scan', peers.fullScan, 1000 / exact.qps),
-  row('Numba scan, bounded by the global term', peers.boundedScan, 1000 / exact.qps),
+  ...NAMES.map((name, i) => row(name, timingOf(ours[i]))),
+  row(`FAISS + Numba (${best.name})`, best, ours),
+  ...NAMES.map((name, i) => row(`${name}, exact`, timingOf(exact[i]))),
+  row('Numba full scan', peers.fullScan, exact),
+  row('Numba scan, bounded by the global term', peers.boundedScan, exact),
   '',
-  `Round by round, Octomatch was ${ratios[0].toFixed(2)} to ${ratios.at(-1)!.toFixed(2)} times as fast as FAISS + Numba.`,
+  ...NAMES.map(spreadOf),
   '',
 ].join('\n');
 const byTime = peers.points.toSorted((a, b) => a.ms - b.ms);
 const frontier = byTime.filter((point, i) => byTime.slice(0, i).every(({ recall }) => recall < point.recall));
 const points: TradeOff[] = [
-  ...swept.map(({ recall, qps }) => ({ name: 'Octomatch', recall, ms: 1000 / qps })),
+  ...NAMES.flatMap((name, i) => swept.map((measured) => ({ name, ...timingOf(measured[i]) }))),
   ...frontier.map(({ recall, ms }) => ({ name: 'FAISS + Numba', recall, ms })),
 ];
 const name = join(out, `peers-${index.profile.name}`);
@@ -100,4 +117,4 @@ writeFileSync(
 );
 writeFileSync(`${name}.json`, JSON.stringify({ ours, swept, exact, peers, rounds }, undefined, 1));
 console.log(table);
-await index.close();
+await Promise.all([index.close(), inMemory.close()]);

@@ -16,6 +16,8 @@ export interface OpenOptions extends CreateOptions {
   readOnly?: boolean;
   /** Makes the index if there is none. One that exists must have `profile`, if that is given. */
   create?: boolean;
+  /** Keeps all signatures in memory from the first search on, which makes searches faster. They must fit in 3.5 GiB. */
+  inMemory?: boolean;
 }
 
 /** Opens a store, or makes one. With `fresh`, there must be none yet. */

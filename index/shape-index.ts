@@ -9,7 +9,7 @@ import type { AddInput, AddOptions, AddReport } from './ingest/add.js';
 import { setMetadata } from './metadata/set-metadata.js';
 import { openStore, type CreateOptions, type OpenOptions } from './open-store.js';
 import type { JobOptions } from './progress.js';
-import { checkIterable, checkList, checkObject, checkText } from './query/arguments.js';
+import { checkFlag, checkIterable, checkList, checkObject, checkText } from './query/arguments.js';
 import { searchMany } from './query/batch.js';
 import { updateCalibration } from './query/calibration.js';
 import { extractModel } from './query/extraction.js';
@@ -62,9 +62,9 @@ export class ShapeIndex {
   private readonly finder: Finder;
   private readonly names: () => Names;
 
-  private constructor(store: Store) {
+  private constructor(store: Store, inMemory: boolean = false) {
     this.store = store;
-    this.searcher = new Searcher(store);
+    this.searcher = new Searcher(store, inMemory);
     this.finder = new Finder(store, this.searcher);
     this.names = perGeneration(store, () => new Names(store));
   }
@@ -75,7 +75,8 @@ export class ShapeIndex {
   }
 
   static async open(path: string, options: OpenOptions = {}): Promise<ShapeIndex> {
-    return new ShapeIndex(await openStore(path, checkObject('options', options), false));
+    const inMemory = checkFlag('inMemory', checkObject('options', options).inMemory);
+    return new ShapeIndex(await openStore(path, options, false), inMemory);
   }
 
   get path(): string {

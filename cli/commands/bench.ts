@@ -55,6 +55,7 @@ export default defineCommand({
     ...RECALL,
     queries: withDefault(integer('How many shapes to search with', { min: 1 }), BENCH_DEFAULTS.queries),
     seed: withDefault(integer('Chooses the queries', { min: 0 }), BENCH_DEFAULTS.seed),
+    'in-memory': flag("Keep all signatures in memory, as the library's inMemory does"),
     sweep: flag('Also try a range of recall targets, from few candidates to many'),
     plot: text('Sweep, and write recall against latency to this SVG file'),
   },
@@ -62,8 +63,8 @@ export default defineCommand({
     ['bench parts.index --plot recall.svg', 'Measure the default search and the trade-off around it'],
   ],
 
-  async run({ index: path, json, plot, sweep, ...options }, job) {
-    const report = await withIndex(path, 'read', (index) =>
+  async run({ index: path, json, plot, sweep, inMemory, ...options }, job) {
+    const report = await withIndex(path, inMemory ? 'memory' : 'read', (index) =>
       benchIndex(index, { ...options, ...job, sweep: sweep || plot !== undefined }),
     );
     if (json) printJson(report);

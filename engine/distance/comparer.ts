@@ -23,15 +23,23 @@ export interface FragmentPair {
 export class Comparer {
   private readonly profile: Profile;
   private readonly kernel: DistanceKernel;
+  private readonly first: Uint8Array;
 
-  constructor(profile: Profile) {
+  /** It has room for so many other signatures. */
+  constructor(profile: Profile, rooms: number = 1) {
     this.profile = profile;
-    this.kernel = new DistanceKernel(layoutOf(profile));
+    this.kernel = new DistanceKernel(layoutOf(profile), rooms);
+    this.first = this.room(0);
   }
 
-  /** The other signature's bytes, for a caller that can copy them straight in. */
-  get other(): Uint8Array {
-    return this.kernel.other;
+  /** A room's bytes, for a caller that can copy a signature straight in. */
+  room(number: number): Uint8Array {
+    return this.kernel.room(number);
+  }
+
+  /** Makes a room's signature the other one. At first, that is room 0. */
+  choose(room: number): void {
+    this.kernel.choose(room);
   }
 
   setQuery(signature: Signature): this {
@@ -40,8 +48,9 @@ export class Comparer {
     return this;
   }
 
+  /** Copies a signature into room 0. */
   setOther(signature: Signature): this {
-    this.load(this.kernel.other, signature);
+    this.load(this.first, signature);
     return this;
   }
 

@@ -16,11 +16,14 @@ interface Exports {
     base: number,
     limit: number,
   ): number;
-  costMatrix(table: number, a: number, b: number, stride: number, costs: number): void;
+  weaveQuery(table: number, query: number, stride: number, woven: number): void;
+  costMatrix(table: number, woven: number, other: number, stride: number, costs: number): void;
+  transposeCosts(costs: number): void;
   solveAssignment(costs: number, columnOf: number): void;
   fixedLocal(table: number, a: number, b: number, stride: number): number;
   matchedLocal(costs: number, columnOf: number, parts: number): number;
   boundLocal(costs: number, parts: number): number;
+  touch(at: number, bytes: number): void;
   sortsAfter(a: number, b: number, bytes: number): number;
 }
 
@@ -43,14 +46,15 @@ function laneWeights({ global, plainWords, directionWords }: Layout): Float64Arr
 
 /** The steps of the distance, on two signatures of one layout. */
 export class DistanceKernel {
-  /** The two signatures' bytes. Write to them to load a signature. */
+  /** The query's bytes. Write to them to load it. */
   readonly query: Uint8Array;
-  readonly other: Uint8Array;
   /** The 8 x 8 costs, row by row, and each row's column after `solve`. */
   readonly costs: Float64Array;
   readonly columnOf: Uint8Array;
 
+  private readonly kernel: Kernel<Exports>;
   private readonly run: Exports;
+  private readonly roomBytes: number;
   private readonly plainBytes: number;
   private readonly width: number;
   private readonly stride: number;
@@ -65,20 +69,24 @@ export class DistanceKernel {
     | 'otherGlobal'
     | 'queryFragments'
     | 'otherFragments'
+    | 'woven'
+    | 'rooms'
     | 'costs'
     | 'columnOf',
     number
   >;
 
-  constructor(layout: Layout) {
-    const kernel = new Kernel<Exports>('distance');
+  /** The other signature lies in one of `rooms`, at first in number 0. */
+  constructor(layout: Layout, rooms: number = 1) {
+    const kernel = (this.kernel = new Kernel<Exports>('distance'));
     this.run = kernel.exports;
     this.plainBytes = 2 * layout.plainWords;
     this.width = 2 * layout.directionWords;
     this.stride = 2 * layout.fragmentWords;
+    this.roomBytes = 2 * layout.words;
     const summedOctants = FACES_PER_OCTANT * this.width;
     const globalBytes = 2 * layout.globalWords;
-    const [query, other] = [kernel.allocate(2 * layout.words), kernel.allocate(2 * layout.words)];
+    const [query, other] = [kernel.allocate(this.roomBytes), kernel.allocate(rooms * this.roomBytes)];
     const unflipped = this.width > 0 ? orderShuffles() : [];
     const at = (this.at = {
       globalTable: kernel.copyIn(segmentTable(layout.global)),
@@ -91,18 +99,33 @@ export class DistanceKernel {
       otherGlobal: other,
       queryFragments: query + globalBytes,
       otherFragments: other + globalBytes,
+      woven: kernel.allocate(FRAGMENTS * (this.stride + 20 * layout.fragment.length)),
+      rooms: other,
       costs: kernel.allocate(8 * FRAGMENTS * FRAGMENTS),
       columnOf: kernel.allocate(FRAGMENTS),
     });
     this.query = kernel.view(Uint8Array, query, 2 * layout.words);
-    this.other = kernel.view(Uint8Array, other, 2 * layout.words);
     this.costs = kernel.view(Float64Array, at.costs, FRAGMENTS * FRAGMENTS);
     this.columnOf = kernel.view(Uint8Array, at.columnOf, FRAGMENTS);
+  }
+
+  /** A room's bytes. Write to them to load a signature. */
+  room(number: number): Uint8Array {
+    return this.kernel.view(Uint8Array, this.at.rooms + number * this.roomBytes, this.roomBytes);
+  }
+
+  /** Makes a room's signature the other one, and fetches all of it into the cache at once. */
+  choose(room: number): void {
+    const { at } = this;
+    at.otherGlobal = at.rooms + room * this.roomBytes;
+    at.otherFragments = at.otherGlobal + at.queryFragments - at.queryGlobal;
+    this.run.touch(at.otherGlobal, this.roomBytes);
   }
 
   /** Call after writing to `query`. */
   prepareQuery(): void {
     const { at, width } = this;
+    this.run.weaveQuery(at.fragmentTable, at.queryFragments, this.stride, at.woven);
     if (width > 0) this.run.shuffleQuery(at.queryGlobal + this.plainBytes, at.shuffles, width, at.shuffled);
   }
 
@@ -134,10 +157,11 @@ export class DistanceKernel {
 
   /** Fills `costs` with the bytewise smaller fragments as the rows, and tells whether those are the query's. */
   fillCosts(): boolean {
-    const { queryFragments: query, otherFragments: other, fragmentTable, costs } = this.at;
-    const swap = this.run.sortsAfter(query, other, FRAGMENTS * this.stride);
-    this.run.costMatrix(fragmentTable, swap ? other : query, swap ? query : other, this.stride, costs);
-    return !swap;
+    const { queryFragments: query, otherFragments: other, fragmentTable, woven, costs } = this.at;
+    this.run.costMatrix(fragmentTable, woven, other, this.stride, costs);
+    if (this.run.sortsAfter(query, other, FRAGMENTS * this.stride)) return false;
+    this.run.transposeCosts(costs);
+    return true;
   }
 
   /** A lower bound of `matchedLocal`, from `costs` alone. */

@@ -1,7 +1,8 @@
-import { Comparer } from '../../engine/distance/comparer.js';
+import type { Comparer } from '../../engine/distance/comparer.js';
 import type { Store } from '../store/store.js';
 import { Nearest } from './nearest.js';
 import type { Request } from './request.js';
+import { storeShelf, type Shelf } from './shelf.js';
 
 /** Measures candidates with the exact distance. One search at a time. */
 export class Refiner {
@@ -11,16 +12,17 @@ export class Refiner {
   read: number = 0;
 
   private readonly store: Store;
-  private readonly comparer: Comparer;
+  private readonly shelf: Shelf;
+  private comparer!: Comparer;
 
-  constructor(store: Store) {
+  constructor(store: Store, shelf: Shelf = storeShelf(store)) {
     this.store = store;
-    this.comparer = new Comparer(store.profile);
+    this.shelf = shelf;
   }
 
   start(request: Request): void {
     this.request = request;
-    this.comparer.setQuery(request.signature);
+    this.comparer = this.shelf.open().setQuery(request.signature);
     this.nearest = new Nearest(
       request.k,
       request.maxDistance ?? Infinity,
@@ -34,8 +36,8 @@ export class Refiner {
     const { nearest, comparer, request } = this;
     if (slot === request.self || request.admit?.[slot] === 0) return;
     this.read++;
-    this.store.readSignature(slot, comparer.other);
+    this.shelf.take(slot);
     const distance = comparer.distance(request.matching, nearest.limit);
-    if (distance <= nearest.limit) nearest.offer(slot, distance, this.store.taggedLabel());
+    if (distance <= nearest.limit) nearest.offer(slot, distance, this.shelf.label(slot));
   }
 }

@@ -6,6 +6,7 @@ import { unlessDamaged } from '../store/record.js';
 import { slotsSince, slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { Candidates } from './candidates.js';
+import { MemoryShelf } from './memory-shelf.js';
 import { Refiner } from './refiner.js';
 import type { Neighbour, Request } from './request.js';
 import { scan } from './scan.js';
@@ -40,9 +41,9 @@ export class Searcher {
   private fresh: number[] = [];
   private admitted: { mask: Uint8Array; slots: number[] } | undefined;
 
-  constructor(store: Store) {
+  constructor(store: Store, inMemory: boolean = false) {
     this.store = store;
-    this.refiner = new Refiner(store);
+    this.refiner = new Refiner(store, inMemory ? new MemoryShelf(store) : undefined);
   }
 
   /** The k nearest, nearest first, in the commit that the store was last refreshed to. */
