@@ -6,7 +6,10 @@ import { Kernel, MAX_PAGES } from './kernel.js';
 export const KEY_SIZE = 128;
 export const SKETCH_SIZE = 16;
 export const SKETCH_BYTES = 8 * SKETCH_SIZE;
-/** Bytes in a summary, and how many of them share one step. */
+/** The kernel reads one pair of values from all eight fragments at once. */
+export const placeInSketch = (fragment: number, value: number): number =>
+  16 * (value >> 1) + 2 * fragment + (value & 1);
+/** Bytes in a global summary, and how many of them share one step. */
 export const SUMMARY_SIZE = 384;
 export const STEP_RUN = 16;
 /** A summary may end with an outline: 8 bytes for each cell of 4 directions, all with one step. */
@@ -41,7 +44,7 @@ interface Exports extends Record<
   ): number;
   estimate(rows: number, count: number, parts: number, slope: number, k: number, most: number): number;
   measure(row: number, limit: number): number;
-  localOf(row: number, parts: number): number;
+  leastPairs(query: number, row: number, parts: number): number;
   boundAll(count: number): void;
 }
 
@@ -66,6 +69,8 @@ export interface GraphArrays {
   keys: Int8Array;
   sketches: Int8Array;
   summaries: Uint8Array;
+  /** Laid out as sketches are. */
+  fragmentSummaries: Uint8Array;
   /** Each row's slot in the store. */
   slots: Uint32Array;
   /** The next row with the same key, or `NONE`. */
@@ -105,6 +110,7 @@ function allocateArrays(kernel: Kernel<Exports>, { rows, levels }: GraphSize): G
     keys: kernel.array(Int8Array, levels[0] * KEY_SIZE),
     sketches: kernel.array(Int8Array, rows * SKETCH_BYTES),
     summaries: kernel.array(Uint8Array, rows * SUMMARY_SIZE),
+    fragmentSummaries: kernel.array(Uint8Array, rows * SKETCH_BYTES),
     slots: kernel.array(Uint32Array, rows),
     twins: kernel.array(Uint32Array, rows),
     links: levels.map((count) => kernel.array(Uint32Array, count * LINKS)),
@@ -116,8 +122,8 @@ function allocateArrays(kernel: Kernel<Exports>, { rows, levels }: GraphSize): G
 export class GraphKernel {
   readonly handle: GraphHandle;
   readonly arrays: GraphArrays;
-  /** Write the query here: its key and then its sketch, its summary, and the summary's steps. */
-  readonly query: { code: Int16Array; summary: Uint8Array; steps: Int16Array };
+  /** Write the query here: its key and then its sketch, its summary with the steps, and those of its fragments. */
+  readonly query: { code: Int16Array; summary: Uint8Array; steps: Int16Array; fragmentSummary: Int16Array };
   /** Write here which rows may be results. Closed rows are still walked through. */
   readonly open: Uint8Array;
   /** The rows that `walk` found, and the squared distances of the k nearest keys. */
@@ -142,10 +148,8 @@ export class GraphKernel {
     const { rows, levels } = handle.size;
     const [nodes] = levels;
     const kernel = new Kernel<Exports>('graph', handle.memory);
-    const { keys, sketches, summaries, slots, twins, links } = (this.arrays = allocateArrays(
-      kernel,
-      handle.size,
-    ));
+    const { keys, sketches, summaries, fragmentSummaries, slots, twins, links } = (this.arrays =
+      allocateArrays(kernel, handle.size));
     this.handle = handle;
     const run = (this.run = kernel.exports);
 
@@ -155,7 +159,7 @@ export class GraphKernel {
     const code = kernel.array(Int16Array, KEY_SIZE + SKETCH_BYTES);
     const summary = kernel.array(Uint8Array, SUMMARY_SIZE);
     const steps = kernel.array(Int16Array, SUMMARY_SIZE / STEP_RUN);
-    this.query = { code, summary, steps };
+    this.query = { code, summary, steps, fragmentSummary: kernel.array(Int16Array, SKETCH_BYTES) };
     this.shuffles = kernel.copyIn(Uint8Array.from(cellShuffles()));
     const upper = links.slice(1).flatMap((level) => [level.length / LINKS, level.byteOffset]);
     this.levelTable = kernel.copyIn(Uint32Array.of(...upper.reverse(), 0));
@@ -173,7 +177,7 @@ export class GraphKernel {
 
     const at = (...arrays: ArrayBufferView[]): number[] => arrays.map(({ byteOffset }) => byteOffset);
     run.attachNodes(...at(keys, twins), nodes);
-    run.attachRows(...at(sketches, summaries, slots));
+    run.attachRows(...at(sketches, summaries, fragmentSummaries, slots));
     run.attachWalk(...at(code, this.open, this.nearestKeys), seen, heap, expanded, fresh);
     run.attachSummary(...at(summary, steps), posed, fresh);
     run.attachEstimates(
@@ -213,9 +217,9 @@ export class GraphKernel {
     return this.run.measure(row, Math.min(NONE, limit));
   }
 
-  /** The local term between the query's sketch and a row's. */
-  localOf(row: number, parts: number): number {
-    return this.run.localOf(row, parts);
+  /** A lower bound of the summed L1 of any `parts` pairs, between the query's fragment summaries and a row's. */
+  leastPairs(row: number, parts: number): number {
+    return this.run.leastPairs(this.query.fragmentSummary.byteOffset, row, parts);
   }
 
   /** Fills `globals` with a quick lower bound of `measure` for every row. */

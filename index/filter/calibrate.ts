@@ -88,23 +88,16 @@ export async function calibrate(
   const total = Math.min(memberCount, nodes.length) + wideCount;
   const pace = createPace(job);
   let done = 0;
-  const probeMany = async (hidden: number[], k: number, slope: number = 0): Promise<Probe[]> => {
+  const probeMany = async (count: number, k: number): Promise<Probe[]> => {
     const probes: (Probe | undefined)[] = [];
-    for (const node of hidden) {
-      probes.push(prober.probe(k, node, slope));
+    for (const node of sample(nodes, count, random)) {
+      probes.push(prober.probe(k, node));
       await pace({ stage: 'calibrating', done: ++done, total });
     }
     return probes.filter((found) => found !== undefined);
   };
 
-  // The first scans are exact, and show how far the sketches can be trusted to shorten the others.
-  const drawn = sample(nodes, memberCount, random);
-  const first = await probeMany(drawn.slice(0, MEMBERS.least), LEAST_K);
-  const headroom = Math.min(...first.map((probe) => probe.headroom));
-  const members = [
-    ...first,
-    ...(await probeMany(drawn.slice(MEMBERS.least), LEAST_K, Number.isFinite(headroom) ? headroom : 0)),
-  ];
+  const members = await probeMany(memberCount, LEAST_K);
   const slope = fitSlope(members);
   const remotenessOf = (probes: Probe[], share: number): number =>
     quantile(
@@ -124,6 +117,6 @@ export async function calibrate(
     matching,
     slope,
     bands,
-    wide: trialOf(MOST_K, await probeMany(sample(nodes, wideCount, random), MOST_K), slope),
+    wide: trialOf(MOST_K, await probeMany(wideCount, MOST_K), slope),
   };
 }

@@ -4,7 +4,7 @@
 // A sketch is 16 values for each fragment. A key is 128 values for the global block joined with the mean of the
 // sketches, so that it does not depend on the order of the fragments.
 import { CodesKernel, POWER } from '../../engine/kernels/codes.js';
-import { KEY_SIZE, SKETCH_BYTES, SKETCH_SIZE } from '../../engine/kernels/graph.js';
+import { KEY_SIZE, placeInSketch, SKETCH_BYTES, SKETCH_SIZE } from '../../engine/kernels/graph.js';
 import type { Layout, PlacedSegment } from '../../engine/layout.js';
 import { FRAGMENTS } from '../../engine/profile.js';
 import { FULL_SCALE } from '../../engine/signature.js';
@@ -118,8 +118,7 @@ export class Encoder {
       for (let i = 0; i < SKETCH_SIZE; i++) {
         const value = sketchProducts[i] - offsets[i];
         sketchSums[i] += value;
-        // The kernel reads one pair of values from all eight fragments at once.
-        code[KEY_SIZE + (i >> 1) * 2 * FRAGMENTS + 2 * fragment + (i & 1)] = toByte(scales[i] * value);
+        code[KEY_SIZE + placeInSketch(fragment, i)] = toByte(scales[i] * value);
       }
     }
     const toFeature = this.localShare / (FRAGMENTS * BASIS_LENGTH);

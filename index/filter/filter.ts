@@ -54,7 +54,7 @@ export class StoredFilter implements Filter {
   }
 
   get summariser(): Summariser {
-    return (this.parts.summariser ??= new Summariser(layoutOf(this.store.profile), this.manifest.grouping));
+    return (this.parts.summariser ??= new Summariser(layoutOf(this.store.profile), this.manifest.groupings));
   }
 
   get graph(): Rows {

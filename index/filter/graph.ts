@@ -1,18 +1,11 @@
 // Lays a graph out as flat arrays for the kernel.
-import {
-  GraphKernel,
-  KEY_SIZE,
-  LINKS,
-  NONE,
-  SKETCH_BYTES,
-  SUMMARY_SIZE,
-} from '../../engine/kernels/graph.js';
+import { GraphKernel, KEY_SIZE, LINKS, NONE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
 import { buildLinks, type Links } from './hnsw.js';
 
-export const CODE_BYTES = KEY_SIZE + SKETCH_BYTES + SUMMARY_SIZE;
+export const CODE_BYTES = KEY_SIZE + SKETCH_BYTES;
 
 /** The rows that have each distinct key. Identical keys would trap a walk among themselves, so they share a node. */
 function groupByKey(
@@ -73,7 +66,7 @@ async function fillLinks(graph: GraphKernel, job: JobOptions): Promise<void> {
   });
 }
 
-/** Builds the graph of `slots`, given the key, sketch and summary of each. */
+/** Builds the graph of `slots`, given the key and sketch of each. Their summaries are left to be written. */
 export async function buildGraph(
   slots: Uint32Array,
   codes: Int8Array,
@@ -106,7 +99,6 @@ export async function buildGraph(
       arrays.slots[to] = slots[row];
       const sketch = row * CODE_BYTES + KEY_SIZE;
       arrays.sketches.set(codes.subarray(sketch, sketch + SKETCH_BYTES), to * SKETCH_BYTES);
-      arrays.summaries.set(codes.subarray(sketch + SKETCH_BYTES, (row + 1) * CODE_BYTES), to * SUMMARY_SIZE);
       arrays.twins[to] = next[row] === NONE ? NONE : nextTwin++;
     }
   });

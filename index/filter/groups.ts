@@ -1,10 +1,17 @@
 // Fits summaries to a collection. Their bound is tight when the values of a group rise and fall together.
 import { multiply, type Matrix } from '../../engine/kernels/codes.js';
-import { CELL_DIRECTIONS, OUTLINE_SIZE, STEP_RUN, SUMMARY_SIZE } from '../../engine/kernels/graph.js';
-import { LANES, type Layout } from '../../engine/layout.js';
+import {
+  CELL_DIRECTIONS,
+  OUTLINE_SIZE,
+  SKETCH_SIZE,
+  STEP_RUN,
+  SUMMARY_SIZE,
+} from '../../engine/kernels/graph.js';
+import { LANES, type Layout, type PlacedSegment } from '../../engine/layout.js';
+import { FRAGMENTS } from '../../engine/profile.js';
 import { wordShares } from './features.js';
 import { addTo, centred, dot, normalise, rowOf, transpose, zeros } from './matrix.js';
-import { STEP_FRACTIONS, type Grouping } from './summariser.js';
+import { STEP_FRACTIONS, type Grouping, type Groupings } from './summariser.js';
 
 const ROUNDS = 3;
 /** A byte spans this many standard deviations of its group, of which the first few lie below the mean. */
@@ -94,20 +101,34 @@ function fitOutline(items: Float32Array[], { plainWords, globalWords, directionW
   };
 }
 
-/** Fits to a sample of signatures' words. */
-export function fitGrouping(layout: Layout, sample: Uint16Array[]): Grouping {
-  const { plainWords, globalWords } = layout;
-  const shares = wordShares(layout.global, globalWords);
-  const items = sample.map((words) => {
-    const item = new Float32Array(globalWords);
-    for (let i = 0; i < globalWords; i++) item[i] = shares[i] * words[i];
+/** One block of each signature, with each word times its share. */
+function weighted(block: PlacedSegment[], length: number, blocks: Uint16Array[]): Float32Array[] {
+  const shares = wordShares(block, length);
+  return blocks.map((words) => {
+    const item = new Float32Array(length);
+    for (let i = 0; i < length; i++) item[i] = shares[i] * words[i];
     return item;
   });
+}
+
+function fitGlobal(layout: Layout, sample: Uint16Array[]): Grouping {
+  const { plainWords, globalWords } = layout;
+  const items = weighted(layout.global, globalWords, sample);
   if (plainWords === globalWords) return fitPlain(items, plainWords, SUMMARY_SIZE);
   const parts = [fitPlain(items, plainWords, SUMMARY_SIZE - OUTLINE_SIZE), fitOutline(items, layout)];
   return {
     groups: parts.flatMap(({ groups }) => groups),
     floors: parts.flatMap(({ floors }) => floors),
     steps: parts.flatMap(({ steps }) => steps),
+  };
+}
+
+/** Fits to a sample of signatures' words. */
+export function fitGroupings(layout: Layout, sample: Uint16Array[]): Groupings {
+  const { globalWords, fragmentWords } = layout;
+  const fragments = sample.map((words, i) => words.subarray(globalWords + (i % FRAGMENTS) * fragmentWords));
+  return {
+    global: fitGlobal(layout, sample),
+    fragment: fitPlain(weighted(layout.fragment, fragmentWords, fragments), fragmentWords, SKETCH_SIZE),
   };
 }

@@ -3,7 +3,7 @@ import type { BlobRef } from '../store/blobs.js';
 import type { Store } from '../store/store.js';
 import type { Table } from '../store/table.js';
 import type { Rows } from './filter.js';
-import type { Grouping } from './summariser.js';
+import type { Groupings } from './summariser.js';
 import type { Tuning } from './tuning.js';
 
 /** Rises when stored codes would mean something else. A filter of another revision is ignored, and rebuilt. */
@@ -26,7 +26,7 @@ export interface Manifest {
   revision: number;
   sketch: StoredProjection;
   key: StoredProjection;
-  grouping: Grouping;
+  groupings: Groupings;
   graph: StoredRows;
   /** The summaries of shapes added since the graph was built. */
   tail?: StoredRows;

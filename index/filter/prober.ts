@@ -1,6 +1,6 @@
 // Tries one shape of the collection as a query, and finds what each of its true neighbours needed.
 import { NONE } from '../../engine/kernels/graph.js';
-import { FRAGMENTS, type Matching } from '../../engine/profile.js';
+import type { Matching } from '../../engine/profile.js';
 import { Candidates } from '../search/candidates.js';
 import { Refiner } from '../search/refiner.js';
 import type { Neighbour, Request } from '../search/request.js';
@@ -19,8 +19,6 @@ export interface Probe {
   locals: Float32Array;
   /** Where each true neighbour is among the candidates. */
   truth: number[];
-  /** The most that sketches could add to the scan's bounds, as a slope, with no true neighbour skipped. */
-  headroom: number;
 }
 
 export class Prober {
@@ -38,11 +36,8 @@ export class Prober {
     this.candidates = new Candidates(filter);
   }
 
-  /**
-   * Tries the shape of a node against all the others. Gives nothing if it has just been changed.
-   * With a `slope`, the scan for its true neighbours also skips shapes by their sketches.
-   */
-  probe(k: number, hidden: number, slope: number): Probe | undefined {
+  /** Tries the shape of a node against all the others. Gives nothing if it has just been changed. */
+  probe(k: number, hidden: number): Probe | undefined {
     const { stamps } = this.store.refresh();
     const { graph, summariser } = this.filter;
     const { generation, kernel } = graph;
@@ -56,14 +51,7 @@ export class Prober {
     const request: Request = { signature, k, matching: this.matching, recall: 1 };
     this.refiner.start({ ...request, admit });
     this.candidates.start(request, stamps);
-    const parts = this.matching.parts || FRAGMENTS;
-    scan(
-      graph,
-      summariser,
-      stamps,
-      this.refiner,
-      (row) => slope && Math.floor(slope * kernel.localOf(row, parts)),
-    );
+    scan(graph, summariser, stamps, this.refiner);
     return this.widen(k, hidden, this.refiner.nearest.neighbours);
   }
 
@@ -82,18 +70,12 @@ export class Prober {
       while (reach > REACH.most && reaches.length < truth.length) reaches.push(Infinity);
     }
     candidates.rank(this.matching.parts, 0, k, Infinity);
-    const found = truth.filter(({ slot }) => places.has(slot));
-    const headrooms = found.map(({ slot, distance }) => {
-      const at = places.get(slot)!;
-      return (this.filter.summariser.limitFor(distance) - kernel.globals[at]) / kernel.locals[at];
-    });
     return {
       remoteness: candidates.count > 0 ? candidates.remoteness : 0,
       reaches,
       globals: kernel.globals.slice(0, candidates.count),
       locals: kernel.locals.slice(0, candidates.count),
-      truth: found.map(({ slot }) => places.get(slot)!),
-      headroom: Math.min(...headrooms),
+      truth: truth.flatMap(({ slot }) => places.get(slot) ?? []),
     };
   }
 }

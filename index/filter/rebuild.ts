@@ -11,7 +11,7 @@ import { Encoder } from './encoder.js';
 import { buildGraph, CODE_BYTES } from './graph.js';
 import { FILTER_REVISION, manifests, storeRows, type StoredProjection } from './manifest.js';
 import type { Projection } from './projection.js';
-import { fitGrouping } from './groups.js';
+import { fitGroupings } from './groups.js';
 import { Summariser } from './summariser.js';
 
 /** The codes are fitted to a quarter of the shapes, within these limits. */
@@ -28,23 +28,31 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
   const sampleSize = Math.min(SAMPLE.most, Math.max(SAMPLE.least, slots.length >> 2));
   const sampled = sample(slots, sampleSize, createRandom(1)).map((slot) => store.signature(slot).words);
   const codebook = Encoder.fit(layout, matching.localWeight, sampled);
-  const grouping = fitGrouping(layout, sampled);
+  const groupings = fitGroupings(layout, sampled);
   const encoder = Encoder.of(layout, codebook);
-  const summariser = new Summariser(layout, grouping);
+  const summariser = new Summariser(layout, groupings);
 
   // Resizable, so that it can be given back before the commit copies the graph, whenever the collector runs.
   const room = new ArrayBuffer(slots.length * CODE_BYTES, { maxByteLength: slots.length * CODE_BYTES });
   const codes = new Int8Array(room, 0, room.byteLength);
   const code = new Int16Array(KEY_SIZE + SKETCH_BYTES);
-  await forEachPaced(slots, { ...job, stage: 'encoding', total: slots.length }, (slot, row) => {
-    if (!holds(store.refresh().stamps[slot], generation)) return;
-    const { words } = store.signature(slot);
+  const forEachShape = (
+    stage: string,
+    use: (words: Uint16Array, slot: number, position: number) => void,
+  ): Promise<void> =>
+    forEachPaced(slots, { ...job, stage, total: slots.length }, (slot, position) => {
+      if (holds(store.refresh().stamps[slot], generation)) use(store.signature(slot).words, slot, position);
+    });
+  await forEachShape('encoding', (words, _, position) => {
     encoder.encode(words, code);
-    codes.set(code, row * CODE_BYTES);
-    summariser.summarise(words, bytesOf(codes), row * CODE_BYTES + code.length);
+    codes.set(code, position * CODE_BYTES);
   });
   const graph = { generation, kernel: await buildGraph(slots, codes, store.path, job) };
   room.resize(0);
+  // A second pass, so that the summaries, which are most of the graph, are never held twice.
+  const rows = new Uint32Array(slots.at(-1)! + 1);
+  graph.kernel.arrays.slots.forEach((slot, row) => (rows[slot] = row));
+  await forEachShape('summarising', (words, slot) => summariser.summarise(words, graph.kernel, rows[slot]));
   const tuning = await calibrate(store, { encoder, summariser, graph }, matching, job);
 
   const storeProjection = (name: string, { basis, offsets, scales }: Projection): StoredProjection => ({
@@ -58,7 +66,7 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
       revision: FILTER_REVISION,
       sketch: storeProjection('sketch basis', codebook.sketch),
       key: storeProjection('key basis', codebook.key),
-      grouping,
+      groupings,
       graph: storeRows(store, 'graph', graph),
       tuning,
     });

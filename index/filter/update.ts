@@ -1,5 +1,5 @@
 // Decides how much of the filter a change to the collection is worth.
-import { GraphKernel, SUMMARY_SIZE } from '../../engine/kernels/graph.js';
+import { GraphKernel } from '../../engine/kernels/graph.js';
 import { layoutOf } from '../../engine/layout.js';
 import type { JobOptions } from '../progress.js';
 import type { Searcher } from '../search/searcher.js';
@@ -38,12 +38,10 @@ function summariseTail(store: Store): void {
     const manifest = readManifest(store);
     if (!manifest) return;
     const slots = slotsSince(store.stamps, manifest.graph.generation);
-    const summariser = new Summariser(layoutOf(store.profile), manifest.grouping);
+    const summariser = new Summariser(layoutOf(store.profile), manifest.groupings);
     const kernel = GraphKernel.create({ rows: slots.length, levels: [0] });
     kernel.arrays.slots.set(slots);
-    slots.forEach((slot, row) =>
-      summariser.summarise(store.signature(slot).words, kernel.arrays.summaries, row * SUMMARY_SIZE),
-    );
+    slots.forEach((slot, row) => summariser.summarise(store.signature(slot).words, kernel, row));
     const tail = storeRows(store, 'tail', { kernel, generation: store.state.generation });
     manifests(store).set('', { ...manifest, tail });
     writer.touch();

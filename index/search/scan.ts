@@ -3,42 +3,49 @@ import type { Summariser } from '../filter/summariser.js';
 import { holds } from '../store/stamps.js';
 import type { Refiner } from './refiner.js';
 
-/** Rows are ordered by their bound less its lowest bits, in one counting pass. No bound reaches 2^24. */
-const COARSE_BITS = 13;
-const BUCKETS = 2048;
+/** Bounds are counted in buckets, by all but their lowest bits. No bound reaches 2^24. */
+const COARSE_BITS = 11;
+/** Each pass takes so many times the rows of those before it. */
+const GROWTH = 8;
 
-const starts = new Uint32Array(BUCKETS + 1);
+const counts = new Uint32Array(2 ** (24 - COARSE_BITS));
 
 /**
- * Offers every shape that its summary's lower bound does not rule out, roughly nearest first, so that the limit
- * falls early. Nothing that could win is skipped, unless `guess` adds to the bounds.
+ * Offers every shape that its summaries' lower bounds do not rule out. Nothing that could win is skipped.
+ *
+ * A few passes take the rows of ever greater bounds, so that the limit falls early. Within a pass they come as they
+ * lie in memory, which is several times as fast as by their bounds.
  */
 export function scan(
   { kernel, generation }: Rows,
   summariser: Summariser,
   stamps: Uint32Array,
   refiner: Refiner,
-  guess: (row: number) => number = () => 0,
 ): void {
-  const { globals: bounds, found: order, arrays } = kernel;
+  const { globals: bounds, found: waiting, arrays } = kernel;
   const { nearest, request } = refiner;
   summariser.setQuery(request.signature.words, kernel);
   kernel.boundAll();
+  const localBoundOf = summariser.localBounds(request.signature.words, kernel, request.matching);
+  counts.fill(0);
+  for (let row = 0; row < bounds.length; row++) counts[bounds[(waiting[row] = row)] >> COARSE_BITS]++;
 
   let limit = summariser.limitFor(nearest.limit);
-  starts.fill(0);
-  for (let row = 0; row < bounds.length; row++)
-    if (bounds[row] < limit) starts[(bounds[row] >> COARSE_BITS) + 1]++;
-  for (let bucket = 0; bucket < BUCKETS; bucket++) starts[bucket + 1] += starts[bucket];
-  for (let row = 0; row < bounds.length; row++)
-    if (bounds[row] < limit) order[starts[bounds[row] >> COARSE_BITS]++] = row;
-
-  for (let bucket = 0, at = 0; bucket < BUCKETS && bucket << COARSE_BITS < limit; bucket++) {
-    for (; at < starts[bucket]; at++) {
-      const row = order[at];
-      if (bounds[row] >= limit || !holds(stamps[arrays.slots[row]], generation)) continue;
-      const left = limit - guess(row);
-      if (bounds[row] >= left || kernel.measure(row, left) >= left) continue;
+  for (let count = bounds.length, bucket = 0, taken = 0; count > 0;) {
+    const wanted = Math.min(bounds.length, GROWTH * Math.max(taken, request.k));
+    while (taken < wanted) taken += counts[bucket++];
+    const [end, later] = [count, bucket << COARSE_BITS];
+    count = 0;
+    for (let at = 0; at < end; at++) {
+      const row = waiting[at];
+      if (bounds[row] >= limit) continue;
+      if (bounds[row] >= later) {
+        waiting[count++] = row;
+        continue;
+      }
+      const left = limit - localBoundOf(row);
+      if (bounds[row] >= left || (summariser.outlined && kernel.measure(row, left) >= left)) continue;
+      if (!holds(stamps[arrays.slots[row]], generation)) continue;
       refiner.offer(arrays.slots[row]);
       limit = summariser.limitFor(nearest.limit);
     }

@@ -2,9 +2,9 @@
 //
 // Finds candidates among the rows of a graph, and estimates their distances. Threads share the memory, so this
 // module has no static data: all that it writes lies in the room that is attached to one instance.
+import { sketchLocal, summaryPairs } from './graph/fragments';
 import { leastOf, pop, push } from './graph/heap';
 import { kthOf, rank } from './graph/least';
-import { sketchLocal } from './graph/sketch';
 import { SUMMARY, summaryL1 } from './graph/summary';
 
 export { attachSummary, prepareSummary } from './graph/summary';
@@ -14,14 +14,15 @@ const SKETCH: usize = 128;
 /** The sketches' estimate that rounding alone can give. */
 const SKETCH_ROUNDING: f32 = 2;
 
-let sketches: usize, summaries: usize, slots: usize;
+let sketches: usize, summaries: usize, fragmentSummaries: usize, slots: usize;
 let querySketch: usize, globals: usize, locals: usize, estimates: usize, heap: usize, room: usize;
 /** As `touched`. */
 export let touchedRows: u32 = 0;
 
-export function attachRows(sketchesAt: usize, summariesAt: usize, slotsAt: usize): void {
+export function attachRows(sketchesAt: usize, summariesAt: usize, fragmentsAt: usize, slotsAt: usize): void {
   sketches = sketchesAt;
   summaries = summariesAt;
+  fragmentSummaries = fragmentsAt;
   slots = slotsAt;
 }
 
@@ -39,10 +40,6 @@ export function attachEstimates(
   estimates = estimatesAt;
   heap = heapAt;
   room = roomAt;
-}
-
-export function localOf(row: usize, parts: i32): f32 {
-  return max(SKETCH_ROUNDING, sketchLocal(querySketch, sketches + row * SKETCH, parts, room));
 }
 
 function touchRows(rows: usize, count: usize): void {
@@ -72,7 +69,7 @@ export function estimate(rows: usize, count: usize, parts: i32, slope: f32, k: u
   let limit = u32.MAX_VALUE;
   for (let i: usize = 0; i < count; i++) {
     const row = load<u32>(rows + 4 * i);
-    const local = localOf(row, parts);
+    const local = max(SKETCH_ROUNDING, sketchLocal(querySketch, sketches + row * SKETCH, parts, room));
     const weighed = <u32>(slope * local);
     const global = measure(row, limit - min(limit, weighed));
     store<u32>(globals + 4 * i, global);
@@ -94,6 +91,10 @@ export function estimate(rows: usize, count: usize, parts: i32, slope: f32, k: u
 
 export function measure(row: usize, limit: u32): u32 {
   return summaryL1(summaries + row * SUMMARY, limit);
+}
+
+export function leastPairs(query: usize, row: usize, parts: i32): u32 {
+  return summaryPairs(query, fragmentSummaries + row * SKETCH, parts, room);
 }
 
 /** Writes a quick lower bound of `summaryL1` for the first `count` rows. */

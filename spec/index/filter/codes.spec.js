@@ -9,9 +9,9 @@ import { createRandom } from '#dist/engine/random.js';
 import { packSignature } from '#dist/engine/signature.js';
 import { Encoder } from '#dist/index/filter/encoder.js';
 import { fitProjection } from '#dist/index/filter/projection.js';
-import { fitGrouping } from '#dist/index/filter/groups.js';
+import { fitGroupings } from '#dist/index/filter/groups.js';
 import { Summariser } from '#dist/index/filter/summariser.js';
-import { sum } from '../../engine/distance/reference.js';
+import { l1, sum } from '../../engine/distance/reference.js';
 import {
   anyPoseProfile,
   familySignatures,
@@ -140,6 +140,15 @@ function summaryL1(a, b, steps, outlined) {
   return Math.min(...poseShuffles().map((shuffle) => l1(inPose(shuffle))));
 }
 
+/** The sum of the `parts` least distances from a fragment of `a` to its nearest in `b`. */
+const leastSum = (a, b, parts, distance) =>
+  sum(
+    a
+      .map((x) => Math.min(...b.map((y) => distance(x, y))))
+      .sort((x, y) => x - y)
+      .slice(0, parts),
+  );
+
 test('the estimates from sketches and summaries equal their twins', (t) => {
   seeded(20, (random, seed) => {
     const [rows, outlined] = [6, seed % 2 === 0];
@@ -164,11 +173,20 @@ test('the estimates from sketches and summaries equal their twins', (t) => {
     });
 
     const parts = 1 + Math.floor(8 * random());
-    const nearest = (a, b) =>
-      a.map((x) => Math.min(...b.map((y) => Math.sqrt(squaredL2(x, y))))).sort((x, y) => x - y);
-    const side = (a, b) => sum(nearest(a, b).slice(0, parts)) / (2 * parts);
-    const locals = sketches.map((other) => side(sketch, other) + side(other, sketch));
-    locals.forEach((local, row) => t.true(Math.abs(graph.localOf(row, parts) - local) < 1e-3));
+    const l2 = (a, b) => Math.sqrt(squaredL2(a, b));
+    const locals = sketches.map(
+      (other) => (leastSum(sketch, other, parts, l2) + leastSum(other, sketch, parts, l2)) / (2 * parts),
+    );
+
+    const [own, other] = [sketch, sketches[2]].map((fragments) =>
+      fragments.map((values) => values.map((value) => value + 127)),
+    );
+    graph.query.fragmentSummary.set(stored(own));
+    graph.arrays.fragmentSummaries.set(stored(other), 2 * 128);
+    t.is(
+      graph.leastPairs(2, parts),
+      Math.max(leastSum(own, other, parts, l1), leastSum(other, own, parts, l1)),
+    );
 
     const [slope, k, most] = [1000, 2, 1.01];
     const estimateOf = (row) => globals[row] + slope * locals[row];
@@ -179,32 +197,38 @@ test('the estimates from sketches and summaries equal their twins', (t) => {
       [...graph.found.subarray(0, graph.estimate(listed.length, { parts, slope, k, most }))],
       ranked.filter((row) => estimateOf(row) <= most * estimateOf(ranked[k - 1])),
     );
+    listed.forEach((row, i) => t.true(Math.abs(graph.locals[i] - locals[row]) < 1e-3));
   });
 });
 
-test('no summary rules a shape out at its own global term, also for shapes unlike the sample', (t) => {
+test('no summary rules a shape out at its own distance, also for shapes unlike the sample', (t) => {
   for (const profile of [plainProfile, anyPoseProfile(4, 4), anyPoseProfile(7, 5)]) {
     const layout = layoutOf(profile);
     const family = familySignatures(profile, { count: 40, families: 4, spread: 0.01 });
     const summariser = new Summariser(
       layout,
-      fitGrouping(
+      fitGroupings(
         layout,
         family.map(({ words }) => words),
       ),
     );
     const graph = GraphKernel.create({ rows: 1, levels: [0] });
-    let tightest = 0;
+    let tightest = [0, 0];
     seeded(60, (_, seed) => {
       const [a, b] = [family[seed % 40], seed % 3 ? family[seed % 37] : randomSignature(profile, seed)];
       summariser.setQuery(a.words, graph);
-      summariser.summarise(b.words, graph.arrays.summaries, 0);
-      const { global } = compareSignatures(profile, a, b);
-      const share = graph.measure(0, Infinity) / summariser.limitFor(global);
-      t.true(share < 1);
-      if (global > 0) tightest = Math.max(tightest, share);
+      summariser.summarise(b.words, graph, 0);
+      const matching = { parts: seed % 9, localWeight: seed % 4 };
+      const { global, distance } = compareSignatures(profile, a, b, matching);
+      const local = summariser.localBounds(a.words, graph, matching)(0);
+      const shares = [
+        graph.measure(0, Infinity) / summariser.limitFor(global),
+        local / summariser.limitFor(distance - global),
+      ];
+      t.true(shares.every((share) => share < 1));
+      tightest = tightest.map((share, i) => Math.max(share, shares[i]));
     });
-    t.true(tightest > 0.3);
+    t.true(tightest[0] > 0.3 && tightest[1] > 0.05, `the bounds reach only ${tightest}`);
   }
 });
 
