@@ -13,7 +13,8 @@ import type { Store } from '../store/store.js';
 const SHAPES = 64;
 const MOST_DRAWS = 4096;
 const PAIRS_PER_SHAPE = 3;
-const NEIGHBOURS = 16;
+/** How many neighbours to look among for one that is no copy. The first is far quicker, and nearly always enough. */
+const NEIGHBOURS = [10, 16];
 /** The share of the collection that may come or go before it is measured again. */
 const DRIFT = 0.25;
 
@@ -87,14 +88,12 @@ function calibrate(store: Store, searcher: Searcher): Calibration {
     return partners.map((partner) => comparer.setOther(partner.signature).terms());
   });
   const nearest = sampled.map(({ slot, signature, nearest }) => {
-    const found = searcher.nearest({
-      signature,
-      self: slot,
-      k: NEIGHBOURS,
-      matching,
-      recall: DEFAULT_RECALL,
-    });
-    return Math.min(nearest, found.find(({ distance }) => distance > copy)?.distance ?? Infinity);
+    for (const k of NEIGHBOURS) {
+      const found = searcher.nearest({ signature, self: slot, k, matching, recall: DEFAULT_RECALL });
+      const other = found.find(({ distance }) => distance > copy);
+      if (other) return Math.min(nearest, other.distance);
+    }
+    return nearest;
   });
   const shapes = sampled.map(({ slot }): [string, number] => {
     const { id, checksum } = store.entry(slot);
