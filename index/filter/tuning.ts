@@ -9,8 +9,11 @@ export const MOST_K = 160;
 const DEVIATIONS = 4;
 /** Misses come in bunches, which about triples the variance of their count. */
 const BUNCHING = 3;
-/** The share of the misses that the walk may cause. The rest goes to the estimate. */
-const WALK_SHARE = 0.45;
+/**
+ * The shares of the misses that the walk and the estimate may cause. The rest is for queries from outside the
+ * collection, whose walks miss up to a third more than those of its own shapes.
+ */
+const SHARES = { walk: 0.35, estimate: 0.55 };
 
 /**
  * A query may be so many times as remote as the last band, and then gets as many times its effort. A scan for each
@@ -65,8 +68,8 @@ function effortFor(trials: Trial[], recall: number): Effort | undefined {
   for (const { count, reaches, slacks } of trials) {
     const misses = allowedMisses((1 - recall) * count);
     if (misses < 1) return undefined;
-    effort.reach = Math.max(effort.reach, needAfter(reaches, WALK_SHARE * misses));
-    effort.slack = Math.max(effort.slack, needAfter(slacks, (1 - WALK_SHARE) * misses));
+    effort.reach = Math.max(effort.reach, needAfter(reaches, SHARES.walk * misses));
+    effort.slack = Math.max(effort.slack, needAfter(slacks, SHARES.estimate * misses));
   }
   return Number.isFinite(effort.reach) ? effort : undefined;
 }
