@@ -2,12 +2,11 @@ import type { GraphSize } from '../../engine/kernels/graph.js';
 import type { BlobRef } from '../store/blobs.js';
 import type { Store } from '../store/store.js';
 import type { Table } from '../store/table.js';
-import type { Rows } from './filter.js';
 import type { Groupings } from './summariser.js';
 import type { Tuning } from './tuning.js';
 
 /** Rises when stored codes would mean something else. A filter of another revision is ignored, and rebuilt. */
-export const FILTER_REVISION = 2;
+export const FILTER_REVISION = 3;
 
 export interface StoredProjection {
   basis: BlobRef;
@@ -43,11 +42,6 @@ export function readManifest(store: Store): Manifest | undefined {
 /** Shapes written after this generation have no summary yet. */
 export function summarisedUpTo(manifest: Manifest | undefined): number {
   return (manifest?.tail ?? manifest?.graph)?.generation ?? 0;
-}
-
-/** Inside `Store.write`. */
-export function storeRows(store: Store, name: string, { kernel, generation }: Rows): StoredRows {
-  return { generation, size: kernel.handle.size, blob: store.blobs.put(name, kernel.arrays.bytes) };
 }
 
 /** Throws INDEX_DAMAGED unless the stored filter passes its checksums. An index need not have one. */

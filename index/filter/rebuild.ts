@@ -1,15 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import { KEY_SIZE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
 import { bytesOf } from '../../engine/kernels/kernel.js';
 import { layoutOf } from '../../engine/layout.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
+import { unlessDamaged } from '../store/record.js';
 import { holds, slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { calibrate } from './calibrate.js';
 import { Encoder } from './encoder.js';
 import { buildGraph, CODE_BYTES } from './graph.js';
-import { FILTER_REVISION, manifests, storeRows, type StoredProjection } from './manifest.js';
+import { FILTER_REVISION, manifests, type StoredProjection } from './manifest.js';
 import type { Projection } from './projection.js';
 import { fitGroupings } from './groups.js';
 import { Summariser } from './summariser.js';
@@ -18,8 +20,8 @@ import { Summariser } from './summariser.js';
 const SAMPLE = { least: 256, most: 2048 };
 
 /**
- * Fits the codes to the collection, builds the graph and calibrates it, and then stores all that in one
- * transaction. Others may write meanwhile: the stamps keep what they change out of the new filter.
+ * Fits the codes to the collection, builds the graph and calibrates it, and then puts all that in force with one
+ * commit. Others may write meanwhile: the stamps keep what they change out of the new filter.
  */
 export async function rebuildFilter(store: Store, job: JobOptions): Promise<void> {
   const { generation, defaults: matching } = store.refresh().state;
@@ -32,7 +34,7 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
   const encoder = Encoder.of(layout, codebook);
   const summariser = new Summariser(layout, groupings);
 
-  // Resizable, so that it can be given back before the commit copies the graph, whenever the collector runs.
+  // Resizable, so that it can be given back before the summaries are written, whenever the collector runs.
   const room = new ArrayBuffer(slots.length * CODE_BYTES, { maxByteLength: slots.length * CODE_BYTES });
   const codes = new Int8Array(room, 0, room.byteLength);
   const code = new Int16Array(KEY_SIZE + SKETCH_BYTES);
@@ -60,14 +62,19 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
     offsets,
     scales,
   });
+  // The graph is too large for one commit, so it goes ahead, under a name that nothing refers to yet.
+  const { bytes } = graph.kernel.arrays;
+  const blob = store.blobs.put(`graph#${randomUUID()}`, bytes, (write) => store.write(write));
   store.write((writer) => {
-    store.blobs.clear();
+    store.blobs.clear(blob);
+    // Another process's rebuild may have cleared it away.
+    if (!unlessDamaged(() => (store.blobs.read(blob), true))) store.blobs.put(blob.name, bytes);
     manifests(store).set('', {
       revision: FILTER_REVISION,
       sketch: storeProjection('sketch basis', codebook.sketch),
       key: storeProjection('key basis', codebook.key),
       groupings,
-      graph: storeRows(store, 'graph', graph),
+      graph: { generation, size: graph.kernel.handle.size, blob },
       tuning,
     });
     writer.touch();

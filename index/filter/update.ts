@@ -6,7 +6,7 @@ import type { Searcher } from '../search/searcher.js';
 import { unlessDamaged } from '../store/record.js';
 import { slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
-import { manifests, readManifest, storeRows, summarisedUpTo, type Manifest } from './manifest.js';
+import { manifests, readManifest, summarisedUpTo, type Manifest } from './manifest.js';
 import { Summariser } from './summariser.js';
 import { sameMatching } from './tuning.js';
 
@@ -42,7 +42,8 @@ function summariseTail(store: Store): void {
     const kernel = GraphKernel.create({ rows: slots.length, levels: [0] });
     kernel.arrays.slots.set(slots);
     slots.forEach((slot, row) => summariser.summarise(store.signature(slot).words, kernel, row));
-    const tail = storeRows(store, 'tail', { kernel, generation: store.state.generation });
+    const blob = store.blobs.put('tail', kernel.arrays.bytes);
+    const tail = { generation: store.state.generation, size: kernel.handle.size, blob };
     manifests(store).set('', { ...manifest, tail });
     writer.touch();
   });

@@ -135,3 +135,18 @@ test('what is written during a rebuild is searched as it now stands', async (t) 
   t.like((await index.search({ signature: newcomer }))[0], { id: idOf(1000), distance: 0 });
   t.true((await index.search({ signature: signatures[0] })).every(({ distance }) => distance > 0));
 });
+
+test('a rebuild leaves one whole graph, also if another has cleared its parts or left its own', async (t) => {
+  const index = await indexOfSignatures(t, plainProfile, familySignatures(plainProfile, { count: 300 }));
+  const { store } = index;
+  const put = store.blobs.put.bind(store.blobs);
+  store.blobs.put = (name, bytes, commit) => {
+    const blob = put(name, bytes, commit);
+    if (commit) commit(() => (store.blobs.clear(), put('graph#killed', bytes)));
+    return blob;
+  };
+  await index.optimize({ rebuild: true });
+  await index.search({ id: idOf(4) });
+  t.true(index.searcher.trace.usedGraph);
+  t.false([...store.environment.blobs.getKeys()].some((key) => key.includes('killed')));
+});
