@@ -42,7 +42,15 @@ interface Exports extends Record<
     hidden: number,
     out: number,
   ): number;
-  estimate(rows: number, count: number, parts: number, slope: number, k: number, most: number): number;
+  estimate(
+    rows: number,
+    count: number,
+    parts: number,
+    floor: number,
+    slope: number,
+    k: number,
+    most: number,
+  ): number;
   measure(row: number, limit: number): number;
   leastPairs(query: number, row: number, parts: number): number;
   boundAll(count: number): void;
@@ -90,6 +98,8 @@ export interface Walk {
 
 export interface Ranking {
   parts: number;
+  /** The least that the summaries' L1 counts as. */
+  floor: number;
   /** An estimate is the summaries' L1, plus this many times the sketches' local term. */
   slope: number;
   /** Rows beyond `most` times the k-th estimate are dropped. */
@@ -208,8 +218,8 @@ export class GraphKernel {
   }
 
   /** Ranks the first `count` rows of `found` in place, and gives how many are left. */
-  estimate(count: number, { parts, slope, k, most }: Ranking): number {
-    return this.run.estimate(this.found.byteOffset, count, parts, slope, k, most);
+  estimate(count: number, { parts, floor, slope, k, most }: Ranking): number {
+    return this.run.estimate(this.found.byteOffset, count, parts, floor, slope, k, most);
   }
 
   /** The L1 from the query's summary to a row's, or a lower bound of it that reaches `limit`. */

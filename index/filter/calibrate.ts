@@ -8,7 +8,7 @@ import { slackFor } from '../search/candidates.js';
 import type { Store } from '../store/store.js';
 import type { Filter } from './filter.js';
 import { Prober, type Probe } from './prober.js';
-import { BEYOND, LEAST_K, MOST_K, type Trial, type Tuning } from './tuning.js';
+import { EFFORTS, LEAST_K, MOST_K, type Trial, type Tuning } from './tuning.js';
 
 /** Larger collections can afford a larger sample, which needs less of a margin. */
 const MEMBERS = { least: 200, most: 3000, share: 1 / 16 };
@@ -22,7 +22,7 @@ const LEAST_NODES = 2500;
 const BAND = { share: 0.96, timesMedian: 6 };
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
 const KEPT_SHARE = 0.05;
-/** A second band of a smaller share would allow so few misses that it asked for more effort than `BEYOND` does. */
+/** A second band of a smaller share would allow so few misses that it asked for more effort than `EFFORTS` gives. */
 const LEAST_BAND = 0.1;
 /** The slopes to try, as shares of the one that gives sketches and summaries the same weight. */
 const SLOPES = [0.125, 0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 4];
@@ -55,13 +55,13 @@ function fitSlope(probes: Probe[]): number {
 
 /** Probes beyond `upTo` count with their needs divided as their effort would be multiplied, or not if they would scan. */
 function trialOf(k: number, probes: Probe[], slope: number, upTo: number = Infinity): Trial {
-  const needsOf = (read: (probe: Probe) => number[]): number[] =>
+  const needsOf = (kind: 'reach' | 'slack', read: (probe: Probe) => number[]): number[] =>
     probes.flatMap((probe) => {
-      const times = [1, ...BEYOND].find((times) => probe.remoteness <= times * upTo);
-      return times ? read(probe).map((need) => need / times) : [];
+      const times = EFFORTS.find((times) => probe.remoteness <= times.upTo * upTo);
+      return times ? read(probe).map((need) => need / times[kind]) : [];
     });
-  const reaches = needsOf((probe) => probe.reaches);
-  const slacks = needsOf((probe) => ranksOf(probe, k, slope).map(({ slack }) => slack));
+  const reaches = needsOf('reach', (probe) => probe.reaches);
+  const slacks = needsOf('slack', (probe) => ranksOf(probe, k, slope).map(({ slack }) => slack));
   const greatest = (needs: number[]): number[] =>
     Array.from(
       Float64Array.from([...needs, 0])

@@ -1,32 +1,30 @@
-import { randomUUID } from 'node:crypto';
-import { KEY_SIZE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
-import { bytesOf } from '../../engine/kernels/kernel.js';
+import { GraphKernel, KEY_SIZE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
 import { layoutOf } from '../../engine/layout.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
-import { unlessDamaged } from '../store/record.js';
 import { holds, slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { calibrate } from './calibrate.js';
 import { Encoder } from './encoder.js';
 import { buildGraph, CODE_BYTES } from './graph.js';
-import { FILTER_REVISION, manifests, type StoredProjection } from './manifest.js';
-import type { Projection } from './projection.js';
 import { fitGroupings } from './groups.js';
+import { storeFilter } from './store-filter.js';
 import { Summariser } from './summariser.js';
 
 /** The codes are fitted to a quarter of the shapes, within these limits. */
 const SAMPLE = { least: 256, most: 2048 };
 
 /**
- * Fits the codes to the collection, builds the graph and calibrates it, and then puts all that in force with one
- * commit. Others may write meanwhile: the stamps keep what they change out of the new filter.
+ * Fits the codes to the collection, builds the graph and calibrates it, and then
+ * stores all that. Others may write meanwhile: the stamps keep what they change out of the new filter.
  */
 export async function rebuildFilter(store: Store, job: JobOptions): Promise<void> {
   const { generation, defaults: matching } = store.refresh().state;
   const layout = layoutOf(store.profile);
   const slots = Uint32Array.from(slotsSince(store.stamps));
+  // Refuses at once a collection whose graph would not fit. Memory that is never touched costs nothing.
+  GraphKernel.create({ rows: slots.length, levels: [slots.length] });
   const sampleSize = Math.min(SAMPLE.most, Math.max(SAMPLE.least, slots.length >> 2));
   const sampled = sample(slots, sampleSize, createRandom(1)).map((slot) => store.signature(slot).words);
   const codebook = Encoder.fit(layout, matching.localWeight, sampled);
@@ -57,26 +55,5 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
   await forEachShape('summarising', (words, slot) => summariser.summarise(words, graph.kernel, rows[slot]));
   const tuning = await calibrate(store, { encoder, summariser, graph }, matching, job);
 
-  const storeProjection = (name: string, { basis, offsets, scales }: Projection): StoredProjection => ({
-    basis: store.blobs.put(name, bytesOf(basis)),
-    offsets,
-    scales,
-  });
-  // The graph is too large for one commit, so it goes ahead, under a name that nothing refers to yet.
-  const { bytes } = graph.kernel.arrays;
-  const blob = store.blobs.put(`graph#${randomUUID()}`, bytes, (write) => store.write(write));
-  store.write((writer) => {
-    store.blobs.clear(blob);
-    // Another process's rebuild may have cleared it away.
-    if (!unlessDamaged(() => (store.blobs.read(blob), true))) store.blobs.put(blob.name, bytes);
-    manifests(store).set('', {
-      revision: FILTER_REVISION,
-      sketch: storeProjection('sketch basis', codebook.sketch),
-      key: storeProjection('key basis', codebook.key),
-      groupings,
-      graph: { generation, size: graph.kernel.handle.size, blob },
-      tuning,
-    });
-    writer.touch();
-  });
+  storeFilter(store, { codebook, groupings, graph, tuning });
 }

@@ -73,6 +73,8 @@ class BlockSummariser {
 export class Summariser {
   /** Whether summaries have an outline. If not, the kernel's quick bound is already their L1. */
   readonly outlined: boolean;
+  /** An L1 between global summaries that rounding alone may well give. */
+  readonly noise: number;
 
   private readonly layout: Layout;
   private readonly global: BlockSummariser;
@@ -82,6 +84,7 @@ export class Summariser {
     this.layout = layout;
     this.outlined = layout.directionWords > 0;
     this.global = new BlockSummariser(layout.global, global);
+    this.noise = this.global.rounding / 4;
     this.fragment = new BlockSummariser(layout.fragment, fragment);
   }
 

@@ -16,10 +16,16 @@ const BUNCHING = 3;
 const SHARES = { walk: 0.35, estimate: 0.55 };
 
 /**
- * A query may be so many times as remote as the last band, and then gets as many times its effort. A scan for each
- * such query would cost more than all other queries together.
+ * How many times the last band's effort a query gets, by how many times as remote it is. The slightly remote are
+ * mostly the collection's own kind. The others are mostly strangers, which its codes describe poorly; but a scan for
+ * each would cost more than all other queries together.
  */
-export const BEYOND = [2, 4];
+export const EFFORTS: Step[] = [
+  { upTo: 1, reach: 1, slack: 1 },
+  { upTo: 1.4, reach: 2.5, slack: 1.5 },
+  { upTo: 2, reach: 8, slack: 6 },
+  { upTo: 4, reach: 16, slack: 12 },
+];
 
 /** What the true neighbours of some sample queries needed in order to be found. */
 export interface Trial {
@@ -35,7 +41,7 @@ export interface Tuning {
   matching: Matching;
   /** Turns the sketches' estimate of the local term into the units of the summaries' bound. */
   slope: number;
-  /** Shapes of the collection, each with its own node hidden, by rising remoteness. The last includes `BEYOND`. */
+  /** Shapes of the collection, each with its own node hidden, by rising remoteness. The last includes those beyond it. */
   bands: (Trial & { upTo: number })[];
   /** Some of them at `MOST_K`. */
   wide: Trial;
@@ -48,7 +54,7 @@ interface Effort {
   slack: number;
 }
 
-type Step = Effort & { upTo: number };
+export type Step = Effort & { upTo: number };
 
 export const sameMatching = (a: Matching, b: Matching): boolean =>
   a.parts === b.parts && a.localWeight === b.localWeight;
@@ -82,11 +88,13 @@ export function stepsFor({ bands, wide }: Tuning, isWide: boolean, recall: numbe
     if (!effort) break;
     steps.push({ reach: effort.reach, slack: effort.slack, upTo: band.upTo });
   }
-  const last = steps.at(-1);
+  const last = steps.pop();
   if (!last) return steps;
   const { reach, slack, upTo } = last;
-  return [
-    ...steps,
-    ...BEYOND.map((times) => ({ reach: times * reach, slack: times * slack, upTo: times * upTo })),
-  ];
+  const scaled = EFFORTS.map((times) => ({
+    reach: times.reach * reach,
+    slack: times.slack * slack,
+    upTo: times.upTo * upTo,
+  }));
+  return [...steps, ...scaled];
 }

@@ -71,13 +71,22 @@ export class Candidates {
 
   /** Orders the candidates by their estimates, and drops those that are plainly beyond `slack`. */
   rank(parts: number, slope: number, k: number, slack: number): void {
-    this.count = this.kernel.estimate(this.count, { parts: parts || FRAGMENTS, slope, k, most: 1 + slack });
+    this.count = this.kernel.estimate(this.count, {
+      parts: parts || FRAGMENTS,
+      floor: this.filter.summariser.noise,
+      slope,
+      k,
+      most: 1 + slack,
+    });
   }
 
   /** Refines the k first of the ranked candidates, and then those within `slack`. */
   refine(refiner: Refiner, k: number, slack: number): void {
     const { estimates } = this.kernel;
-    for (let place = 0; place < this.count && slackFor(estimates, place, k) <= slack; place++)
+    for (let place = 0; place < this.count; place++) {
+      // Equal estimates stand or fall together, as calibration takes them to.
+      if (slackFor(estimates, place, k) > slack && estimates[place] !== estimates[place - 1]) return;
       refiner.offer(this.slotAt(place));
+    }
   }
 }

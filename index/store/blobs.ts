@@ -56,9 +56,9 @@ export class Blobs {
     if (found !== checksum) throw damaged(`the ${what} fails its checksum`);
   }
 
-  /** Removes every value, or all but one. */
-  clear(kept?: BlobRef): void {
+  /** Removes the values whose names pass a test; by default, all. */
+  clear(goes: (name: string) => boolean = () => true): void {
     for (const key of [...this.chunks.getKeys()])
-      if (key.toString().split('\0')[0] !== kept?.name) this.chunks.removeSync(key);
+      if (goes(key.toString().split('\0')[0])) this.chunks.removeSync(key);
   }
 }

@@ -58,11 +58,19 @@ function touchRows(rows: usize, count: usize): void {
 }
 
 /**
- * Writes `summaryL1` (u32) and `sketchLocal` (f32) for each of `count` listed rows, whose estimate is the first plus
+ * Writes `summaryL1` (u32, at least `floor`) and `sketchLocal` (f32) for each of `count` listed rows, whose estimate is the first plus
  * `slope` times the second. Then it lists those of at most `most` times the k-th estimate in rising order, writes
  * their estimates, and gives their number. The `summaryL1` of the others may be cut short.
  */
-export function estimate(rows: usize, count: usize, parts: i32, slope: f32, k: usize, most: f32): usize {
+export function estimate(
+  rows: usize,
+  count: usize,
+  parts: i32,
+  floor: u32,
+  slope: f32,
+  k: usize,
+  most: f32,
+): usize {
   touchRows(rows, count);
   memory.fill(estimates, 0xff, 4 * k);
   let waiting: usize = 0;
@@ -71,7 +79,7 @@ export function estimate(rows: usize, count: usize, parts: i32, slope: f32, k: u
     const row = load<u32>(rows + 4 * i);
     const local = max(SKETCH_ROUNDING, sketchLocal(querySketch, sketches + row * SKETCH, parts, room));
     const weighed = <u32>(slope * local);
-    const global = measure(row, limit - min(limit, weighed));
+    const global = max(floor, measure(row, limit - min(limit, weighed)));
     store<u32>(globals + 4 * i, global);
     store<f32>(locals + 4 * i, local);
     const sum = global + weighed;

@@ -194,7 +194,7 @@ test('the estimates from sketches and summaries equal their twins', (t) => {
     const ranked = listed.toSorted((a, b) => estimateOf(a) - estimateOf(b));
     graph.found.set(listed);
     t.deepEqual(
-      [...graph.found.subarray(0, graph.estimate(listed.length, { parts, slope, k, most }))],
+      [...graph.found.subarray(0, graph.estimate(listed.length, { parts, floor: 0, slope, k, most }))],
       ranked.filter((row) => estimateOf(row) <= most * estimateOf(ranked[k - 1])),
     );
     listed.forEach((row, i) => t.true(Math.abs(graph.locals[i] - locals[row]) < 1e-3));

@@ -1,9 +1,16 @@
 import test from 'ava';
 import fc from 'fast-check';
-import { compareSignatures } from 'octomatch';
+import { compareSignatures, verifyIndex } from 'octomatch';
+import { createRandom } from '#dist/engine/random.js';
 import { packSignature } from '#dist/engine/signature.js';
 import { idOf, indexOfSignatures, putSignatures } from '../../helpers/indexes.js';
-import { anyPoseProfile, familySignatures, plainProfile, randomSignature } from '../../helpers/signatures.js';
+import {
+  anyPoseProfile,
+  familySignatures,
+  plainProfile,
+  randomSignature,
+  rawBlocks,
+} from '../../helpers/signatures.js';
 import { bare, plainScan } from './measure.js';
 
 for (const [name, profile] of Object.entries({ plain: plainProfile, 'any-pose': anyPoseProfile(4, 4) })) {
@@ -39,6 +46,31 @@ test('an exact search skips most shapes by their lower bounds', async (t) => {
   const index = await indexOfSignatures(t, plainProfile, signatures);
   await index.search({ id: idOf(3) }, { exact: true });
   t.true(index.searcher.trace.refined < 150);
+});
+
+test('a scan ends even if a query overflows every bound', async (t) => {
+  const profile = { ...plainProfile, global: [{ ...plainProfile.global[0], size: 512, weight: 1 }] };
+  const random = createRandom(1);
+  const signatures = Array.from({ length: 300 }, () =>
+    packSignature(
+      profile,
+      rawBlocks(profile, () => random() ** 200),
+    ),
+  );
+  const index = await indexOfSignatures(t, profile, signatures);
+  const signature = { ...signatures[0], words: signatures[0].words.map(() => 65535) };
+  t.is((await index.search({ signature }, { exact: true })).length, 10);
+});
+
+test('a signature with no tag gives the same result', async (t) => {
+  const signatures = familySignatures(plainProfile, { count: 5 });
+  const index = await indexOfSignatures(t, plainProfile, signatures);
+  const before = await index.search({ id: idOf(0) });
+  index.store.write(() =>
+    index.store.environment.signatures.putSync(1, Buffer.from(signatures[1].words.buffer)),
+  );
+  t.deepEqual(await index.search({ id: idOf(0) }), before);
+  t.like(await verifyIndex(index), { ok: true, repaired: [] });
 });
 
 test('three signatures break the triangle inequality, and search still finds the right neighbour', async (t) => {

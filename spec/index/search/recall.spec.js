@@ -1,4 +1,7 @@
 import test from 'ava';
+import { createRandom } from '#dist/engine/random.js';
+import { signatureFromValues } from '#dist/engine/signature.js';
+import { VectorSurvey } from '#dist/index/exchange/vector-profile.js';
 import { idOf, indexOfSignatures, putSignatures } from '../../helpers/indexes.js';
 import { anyPoseProfile, familySignatures, plainProfile, randomSignature } from '../../helpers/signatures.js';
 import { measureRecall } from './measure.js';
@@ -90,6 +93,17 @@ test('shapes added after the graph are found, however unlike the rest', async (t
   await index.optimize();
   t.deepEqual(index.store.table('filter').get('').graph, graph, 'a small add leaves the graph alone');
   t.true((await measureRecall(index, asQueries(later))).recall >= 0.99);
+});
+
+test('recall holds where the codes are too coarse to tell neighbours apart', async (t) => {
+  const random = createRandom(5);
+  const rows = range(2300).map(() => ({ global: [2 * random() - 1], fragments: [] }));
+  const survey = new VectorSurvey();
+  for (const row of rows) survey.add(row);
+  const profile = survey.profile(1, 0);
+  const signatures = rows.map((row) => signatureFromValues(profile, row));
+  const queries = asQueries(signatures.splice(2000));
+  await assertRecall(t, await indexOfSignatures(t, profile, signatures), queries);
 });
 
 test('a search gives k results whenever k shapes exist', async (t) => {
