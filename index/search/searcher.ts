@@ -1,7 +1,7 @@
 import { GraphKernel, type GraphHandle } from '../../engine/kernels/graph.js';
 import { sameRows, StoredFilter } from '../filter/filter.js';
 import { readManifest, summarisedUpTo, type StoredRows } from '../filter/manifest.js';
-import { LEAST_K, MOST_K, sameMatching, stepsFor } from '../filter/tuning.js';
+import { LEAST_K, MOST_K, sameMatching, stepsFor, type Step, type Tuning } from '../filter/tuning.js';
 import { unlessDamaged } from '../store/record.js';
 import { slotsSince, slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
@@ -40,6 +40,7 @@ export class Searcher {
   /** The shapes that have no summary yet. */
   private fresh: number[] = [];
   private admitted: { mask: Uint8Array; slots: number[] } | undefined;
+  private last: { tuning: Tuning; isWide: boolean; recall: number; steps: Step[] } | undefined;
 
   constructor(store: Store, inMemory: boolean = false) {
     this.store = store;
@@ -116,6 +117,12 @@ export class Searcher {
     refiner.start(request);
   }
 
+  private stepsFor(tuning: Tuning, isWide: boolean, recall: number): Step[] {
+    const { last } = this;
+    if (last?.tuning === tuning && last.isWide === isWide && last.recall === recall) return last.steps;
+    return (this.last = { tuning, isWide, recall, steps: stepsFor(tuning, isWide, recall) }).steps;
+  }
+
   /** Searches the graph, unless the calibration cannot vouch for the result or a scan would be quicker. */
   private walk(filter: StoredFilter, request: Request, admitted: number | undefined): boolean {
     const { refiner, trace, store } = this;
@@ -125,7 +132,7 @@ export class Searcher {
     if (k > MOST_K || !sameMatching(matching, tuning.matching)) return false;
     if (admitted !== undefined && admitted < LEAST_ADMITTED_SHARE * store.state.count) return false;
     // The nearest that a filter admits lie as far out as those of a larger k.
-    const steps = stepsFor(tuning, k > LEAST_K || admitted !== undefined, recall);
+    const steps = this.stepsFor(tuning, k > LEAST_K || admitted !== undefined, recall);
     if (steps.length === 0) return false;
 
     const candidates = (this.candidates ??= new Candidates(filter));

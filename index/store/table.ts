@@ -5,10 +5,13 @@ import { decodeRecord, encodeRecord, keyOf } from './record.js';
 export class Table<Value> {
   private readonly records: Environment['records'];
   private readonly name: string;
+  /** The key of the empty text, which every search reads the state by. */
+  private readonly start: Buffer;
 
   constructor(environment: Environment, name: string) {
     this.records = environment.records;
     this.name = name;
+    this.start = keyOf(`${name}\0`);
   }
 
   get(key: string): Value | undefined {
@@ -31,7 +34,7 @@ export class Table<Value> {
   }
 
   private keyOf(key: string): Buffer {
-    return keyOf(`${this.name}\0${key}`);
+    return key === '' ? this.start : keyOf(`${this.name}\0${key}`);
   }
 
   private decode(record: Uint8Array): [string, Value] {
