@@ -25,6 +25,7 @@ export function scan(
 ): void {
   const { globals: bounds, found: waiting, arrays } = kernel;
   const { nearest, request } = refiner;
+  const { admit } = request;
   summariser.setQuery(request.signature.words, kernel);
   kernel.boundAll();
   const localBoundOf = summariser.localBounds(request.signature.words, kernel, request.matching);
@@ -39,7 +40,7 @@ export function scan(
     count = 0;
     for (let at = 0; at < end; at++) {
       const row = waiting[at];
-      if (bounds[row] >= limit) continue;
+      if (bounds[row] >= limit || admit?.[arrays.slots[row]] === 0) continue;
       if (bucketOf(bounds[row]) >= bucket) {
         waiting[count++] = row;
         continue;
