@@ -3,6 +3,7 @@ import { layoutOf } from '../../engine/layout.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
+import type { SharedGraph } from '../search/searcher.js';
 import { holds, slotsSince } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import { calibrate } from './calibrate.js';
@@ -19,7 +20,7 @@ const SAMPLE = { least: 256, most: 2048 };
  * Fits the codes to the collection, builds the graph and calibrates it, and then
  * stores all that. Others may write meanwhile: the stamps keep what they change out of the new filter.
  */
-export async function rebuildFilter(store: Store, job: JobOptions): Promise<void> {
+export async function rebuildFilter(store: Store, job: JobOptions): Promise<SharedGraph> {
   const { generation, defaults: matching } = store.refresh().state;
   const layout = layoutOf(store.profile);
   const slots = Uint32Array.from(slotsSince(store.stamps));
@@ -55,5 +56,5 @@ export async function rebuildFilter(store: Store, job: JobOptions): Promise<void
   await forEachShape('summarising', (words, slot) => summariser.summarise(words, graph.kernel, rows[slot]));
   const tuning = await calibrate(store, { encoder, summariser, graph }, matching, job);
 
-  storeFilter(store, { codebook, groupings, graph, tuning });
+  return { stored: storeFilter(store, { codebook, groupings, graph, tuning }), handle: graph.kernel.handle };
 }

@@ -4,7 +4,13 @@ import { unlessDamaged } from '../store/record.js';
 import type { Store } from '../store/store.js';
 import type { Codebook } from './encoder.js';
 import type { Rows } from './filter.js';
-import { FILTER_REVISION, manifests, readManifest, type StoredProjection } from './manifest.js';
+import {
+  FILTER_REVISION,
+  manifests,
+  readManifest,
+  type StoredProjection,
+  type StoredRows,
+} from './manifest.js';
 import type { Projection } from './projection.js';
 import type { Groupings } from './summariser.js';
 import type { Tuning } from './tuning.js';
@@ -19,7 +25,7 @@ interface Parts {
 }
 
 /** Replaces the stored filter. The new one comes into force with one commit. */
-export function storeFilter(store: Store, { codebook, groupings, graph, tuning }: Parts): void {
+export function storeFilter(store: Store, { codebook, groupings, graph, tuning }: Parts): StoredRows {
   const { generation } = graph;
   // What a killed rebuild left.
   store.write(() => {
@@ -34,6 +40,7 @@ export function storeFilter(store: Store, { codebook, groupings, graph, tuning }
   // The graph is too large for one commit, so it goes ahead, under a name that nothing refers to yet.
   const { bytes } = graph.kernel.arrays;
   const blob = store.blobs.put(GRAPH + randomUUID(), bytes, (write) => store.write(write));
+  const stored = { generation, size: graph.kernel.handle.size, blob };
   store.write((writer) => {
     store.blobs.clear((name) => name !== blob.name);
     // Another process's rebuild may have cleared it away.
@@ -43,9 +50,10 @@ export function storeFilter(store: Store, { codebook, groupings, graph, tuning }
       sketch: storeProjection('sketch basis', codebook.sketch),
       key: storeProjection('key basis', codebook.key),
       groupings,
-      graph: { generation, size: graph.kernel.handle.size, blob },
+      graph: stored,
       tuning,
     });
     writer.touch();
   });
+  return stored;
 }

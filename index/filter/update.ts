@@ -71,7 +71,8 @@ export async function updateFilter(
     if (manifest || forced) dropFilter(store);
   } else if (!manifest || forced || isOutgrown(store, manifest)) {
     const { rebuildFilter } = await import('./rebuild.js');
-    await rebuildFilter(store, options);
+    // Reading the graph back would hold it twice, until the collector ran.
+    searcher.adoptGraph(await rebuildFilter(store, options));
   } else if (slotsSince(store.stamps, summarisedUpTo(manifest)).length > MOST_FRESH) {
     summariseTail(store);
   }

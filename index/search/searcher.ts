@@ -68,7 +68,7 @@ export class Searcher {
     return graph && { stored: this.filter!.manifest.graph, handle: { ...graph.kernel.handle, room: thread } };
   }
 
-  /** Walks another thread's graph from now on, if it is still the stored one. */
+  /** Walks a graph that is already in memory from now on, if it is still the stored one. */
   adoptGraph(shared: SharedGraph | undefined): void {
     this.store.refresh();
     this.follow();
