@@ -112,7 +112,7 @@ export class Store {
   }
 
   /** Directly after a signature was read: the tag that follows it, which may be empty. */
-  get lastTag(): Buffer {
+  get lastTag(): Uint8Array {
     const { stored, view, buffer } = this.lastRead!;
     return Buffer.from(buffer, view.byteOffset + view.length, stored.length - view.length);
   }
