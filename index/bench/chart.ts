@@ -9,9 +9,12 @@ export interface TradeOff {
   ms: number;
 }
 
+const LINE_HEIGHT = 16;
+
 /** Recall against latency, as an SVG image. */
 export function tradeOffSvg(points: TradeOff[], title: string): string {
   const sorted = points.toSorted((a, b) => a.ms - b.ms);
+  const names = [...new Set(points.map(({ name }) => name))];
   const line = { x: 'ms', y: 'recall', stroke: 'name' };
   return drawSvg({
     ariaLabel: 'Recall against latency',
@@ -23,16 +26,14 @@ export function tradeOffSvg(points: TradeOff[], title: string): string {
     marks: [
       Plot.line(sorted, line),
       Plot.dot(sorted, { ...line, fill: 'name' }),
-      Plot.text(
-        sorted,
-        Plot.selectFirst({
-          x: 'ms',
-          y: 'recall',
-          fill: 'name',
+      // The curves rise to the left, so this corner is free. Beside the lines, names would run into each other.
+      ...names.map((name, i) =>
+        Plot.text([{ name }], {
           text: 'name',
-          dx: 8,
-          dy: -6,
-          textAnchor: 'start',
+          fill: 'name',
+          frameAnchor: 'bottom-right',
+          dx: -8,
+          dy: -LINE_HEIGHT * (names.length - i),
         }),
       ),
     ],
