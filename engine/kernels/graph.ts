@@ -33,15 +33,8 @@ interface Exports extends Record<
   (...addresses: number[]) => void
 > {
   prepareSummary(shuffles: number): void;
-  walk(
-    levels: number,
-    links: number,
-    k: number,
-    reach: number,
-    budget: number,
-    hidden: number,
-    out: number,
-  ): number;
+  setReach(reach: number, edge: number, mostRemote: number): void;
+  walk(levels: number, links: number, k: number, budget: number, hidden: number, out: number): number;
   estimate(
     rows: number,
     count: number,
@@ -86,10 +79,20 @@ export interface GraphArrays {
   links: Uint32Array[];
 }
 
+export interface Reach {
+  /** How far past the k-th nearest key to go, as a share of its distance. It grows with the query's remoteness. */
+  reach: number;
+  /** The squared distance of the tenth nearest key at a remoteness of 1. Above 0. */
+  edge: number;
+  /** Past this remoteness, the reach grows no more. */
+  mostRemote: number;
+}
+
+/** Goes no farther than it must in order to find k. */
+export const NO_REACH: Reach = { reach: 0, edge: 1, mostRemote: 0 };
+
 export interface Walk {
   k: number;
-  /** How far past the k-th nearest key to go, as a share of its distance. */
-  reach: number;
   /** The most nodes to expand before giving up. */
   budget: number;
   /** A node to treat as absent. */
@@ -203,14 +206,14 @@ export class GraphKernel {
   }
 
   /** Fills `found`, and gives how many rows it holds, or -1 if the walk gave up. */
-  walk({ k, reach, budget, hidden = NONE }: Walk): number {
+  walk({ k, budget, hidden = NONE }: Walk, { reach, edge, mostRemote }: Reach): number {
     if (k >= Math.min(MOST.k, this.handle.size.levels[0])) return -1;
     const bottom = this.arrays.links[0].byteOffset;
+    this.run.setReach(reach, edge, mostRemote);
     return this.run.walk(
       this.levelTable,
       bottom,
       k,
-      reach,
       Math.min(budget, MOST.budget),
       hidden,
       this.found.byteOffset,

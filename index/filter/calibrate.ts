@@ -4,11 +4,11 @@ import { quantile } from '../../engine/quantile.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { createPace } from '../pace.js';
 import type { JobOptions } from '../progress.js';
-import { slackFor } from '../search/candidates.js';
+import { slackFactor, slackFor } from '../search/candidates.js';
 import type { Store } from '../store/store.js';
 import type { Filter } from './filter.js';
 import { Prober, type Probe } from './prober.js';
-import { EFFORTS, LEAST_K, MOST_K, type Trial, type Tuning } from './tuning.js';
+import { LEAST_K, MOST_K, MOST_REMOTE, type Trial, type Tuning } from './tuning.js';
 
 /** Larger collections can afford a larger sample, which needs less of a margin. */
 const MEMBERS = { least: 200, most: 3000, share: 1 / 16 };
@@ -16,13 +16,13 @@ const WIDE_QUERIES = 25;
 /** Among fewer nodes, a wide search gains nothing over the scan, and so is not tried. */
 const LEAST_NODES = 2500;
 /**
- * The first band ends at this quantile of remoteness, or at this many times the median. The needs of more remote
+ * The first band ends at this quantile of the tenth nearest key's distance, or at this many times the median. The needs of more remote
  * queries are greater, and would be lost in its average.
  */
 const BAND = { share: 0.96, timesMedian: 6 };
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
 const KEPT_SHARE = 0.05;
-/** A second band of a smaller share would allow so few misses that it asked for more effort than `EFFORTS` gives. */
+/** A second band of a smaller share would allow so few misses that it asked for more effort than remoteness gives. */
 const LEAST_BAND = 0.1;
 /** The slopes to try, as shares of the one that gives sketches and summaries the same weight. */
 const SLOPES = [0.125, 0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 4];
@@ -53,15 +53,11 @@ function fitSlope(probes: Probe[]): number {
   return even * SLOPES[losses.indexOf(Math.min(...losses))];
 }
 
-/** Probes beyond `upTo` count with their needs divided as their effort would be multiplied, or not if they would scan. */
-function trialOf(k: number, probes: Probe[], slope: number, upTo: number = Infinity): Trial {
-  const needsOf = (kind: 'reach' | 'slack', read: (probe: Probe) => number[]): number[] =>
-    probes.flatMap((probe) => {
-      const times = EFFORTS.find((times) => probe.remoteness <= times.upTo * upTo);
-      return times ? read(probe).map((need) => need / times[kind]) : [];
-    });
-  const reaches = needsOf('reach', (probe) => probe.reaches);
-  const slacks = needsOf('slack', (probe) => ranksOf(probe, k, slope).map(({ slack }) => slack));
+function trialOf(k: number, probes: Probe[], slope: number): Trial {
+  const reaches = probes.flatMap((probe) => probe.reaches);
+  const slacks = probes.flatMap((probe) =>
+    ranksOf(probe, k, slope).map(({ slack }) => slack / slackFactor(probe.remoteness)),
+  );
   const greatest = (needs: number[]): number[] =>
     Array.from(
       Float64Array.from([...needs, 0])
@@ -69,6 +65,14 @@ function trialOf(k: number, probes: Probe[], slope: number, upTo: number = Infin
         .reverse(),
     ).slice(0, 1 + KEPT_SHARE * reaches.length);
   return { count: reaches.length, reaches: greatest(reaches), slacks: greatest(slacks) };
+}
+
+/** The edge of each band, given the `tenthDistance` of each sampled shape. */
+function edgesOf(distances: number[]): number[] {
+  const first = Math.min(quantile(distances, BAND.share), BAND.timesMedian * quantile(distances, 0.5));
+  const far = distances.filter((distance) => distance > first);
+  const edges = far.length > LEAST_BAND * distances.length ? [first, quantile(far, 1)] : [first];
+  return edges.map((edge) => Math.max(1, edge));
 }
 
 export async function calibrate(
@@ -85,38 +89,28 @@ export async function calibrate(
     Math.min(MEMBERS.most, Math.max(MEMBERS.least, MEMBERS.share * nodes.length)),
   );
   const wideCount = nodes.length < LEAST_NODES ? 0 : WIDE_QUERIES;
-  const total = Math.min(memberCount, nodes.length) + wideCount;
+  const [members, wide] = [memberCount, wideCount].map((count) => prober.sound(sample(nodes, count, random)));
+  const edges = edgesOf(members.map(({ distance }) => distance));
   const pace = createPace(job);
   let done = 0;
-  const probeMany = async (count: number, k: number): Promise<Probe[]> => {
-    const probes: (Probe | undefined)[] = [];
-    for (const node of sample(nodes, count, random)) {
-      probes.push(prober.probe(k, node));
-      await pace({ stage: 'calibrating', done: ++done, total });
+  /** The probes of each band. Shapes that a search would scan for are left out. */
+  const probeMany = async (shapes: typeof members, k: number): Promise<Probe[][]> => {
+    const bands: Probe[][] = edges.map(() => []);
+    for (const { node, distance } of shapes) {
+      const band = distance <= edges[0] ? 0 : edges.length - 1;
+      const probe = distance <= MOST_REMOTE * edges[band] && prober.probe(k, node, edges[band]);
+      if (probe) bands[band].push(probe);
+      await pace({ stage: 'calibrating', done: ++done, total: members.length + wide.length });
     }
-    return probes.filter((found) => found !== undefined);
+    return bands;
   };
 
-  const members = await probeMany(memberCount, LEAST_K);
-  const slope = fitSlope(members);
-  const remotenessOf = (probes: Probe[], share: number): number =>
-    quantile(
-      probes.map(({ remoteness }) => remoteness),
-      share,
-    );
-  const edge = Math.min(remotenessOf(members, BAND.share), BAND.timesMedian * remotenessOf(members, 0.5));
-  const near = members.filter(({ remoteness }) => remoteness <= edge);
-  const far = members.filter(({ remoteness }) => remoteness > edge);
-  const bands = (far.length > LEAST_BAND * members.length ? [near, far] : [members])
-    .filter((probes) => probes.length > 0)
-    .map((probes, band) => {
-      const upTo = remotenessOf(band === 0 ? near : far, 1);
-      return { upTo, ...trialOf(LEAST_K, probes, slope, upTo) };
-    });
+  const bands = await probeMany(members, LEAST_K);
+  const slope = fitSlope(bands.flat());
   return {
     matching,
     slope,
-    bands,
-    wide: trialOf(MOST_K, await probeMany(wideCount, MOST_K), slope),
+    bands: bands.map((probes, band) => ({ edge: edges[band], ...trialOf(LEAST_K, probes, slope) })),
+    wide: trialOf(MOST_K, (await probeMany(wide, MOST_K)).flat(), slope),
   };
 }

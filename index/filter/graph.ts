@@ -1,5 +1,5 @@
 // Lays a graph out as flat arrays for the kernel.
-import { GraphKernel, KEY_SIZE, LINKS, NONE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
+import { GraphKernel, KEY_SIZE, LINKS, NO_REACH, NONE, SKETCH_BYTES } from '../../engine/kernels/graph.js';
 import { createRandom, sample } from '../../engine/random.js';
 import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
@@ -59,7 +59,7 @@ async function fillLinks(graph: GraphKernel, job: JobOptions): Promise<void> {
   graph.open.fill(1, 0, nodes);
   await forEachPaced(Array(nodes).keys(), { ...job, stage: 'tightening', total: nodes }, (node) => {
     graph.query.code.set(keys.subarray(node * KEY_SIZE, (node + 1) * KEY_SIZE));
-    const found = graph.walk({ k: LINKS, reach: 0, budget: nodes, hidden: node });
+    const found = graph.walk({ k: LINKS, budget: nodes, hidden: node }, NO_REACH);
     const list = links[0].subarray(node * LINKS, (node + 1) * LINKS);
     for (let i = 0, free = list.indexOf(NONE); i < found && free >= 0 && free < LINKS; i++)
       if (!list.includes(graph.found[i])) list[free++] = graph.found[i];

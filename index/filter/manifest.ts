@@ -6,7 +6,7 @@ import type { Groupings } from './summariser.js';
 import type { Tuning } from './tuning.js';
 
 /** Rises when stored codes would mean something else. A filter of another revision is ignored, and rebuilt. */
-export const FILTER_REVISION = 3;
+export const FILTER_REVISION = 4;
 
 export interface StoredProjection {
   basis: BlobRef;

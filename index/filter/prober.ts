@@ -1,5 +1,5 @@
 // Tries one shape of the collection as a query, and finds what each of its true neighbours needed.
-import { NONE } from '../../engine/kernels/graph.js';
+import { KEY_SIZE, NONE, type Reach } from '../../engine/kernels/graph.js';
 import type { Matching } from '../../engine/profile.js';
 import { Candidates } from '../search/candidates.js';
 import { Refiner } from '../search/refiner.js';
@@ -8,11 +8,15 @@ import { scan } from '../search/scan.js';
 import { holds } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
 import type { Filter } from './filter.js';
+import { LEAST_K, MOST_REMOTE } from './tuning.js';
 
-const REACH = { first: 0.1, growth: 1.08, most: 30 };
+const REACH = { first: 0.03, growth: 1.08, most: 30 };
+/** Enough to find the nearest keys, before the edge is known. */
+const SOUNDING: Reach = { reach: 0.3, edge: 1, mostRemote: 1 };
 
 /** One query's candidates, and what each of its true neighbours needed. */
 export interface Probe {
+  /** From the edge that it was tried with. */
   remoteness: number;
   reaches: number[];
   globals: Uint32Array;
@@ -36,8 +40,21 @@ export class Prober {
     this.candidates = new Candidates(filter);
   }
 
+  /** The `tenthDistance` of each node among all the others. */
+  sound(nodes: number[]): { node: number; distance: number }[] {
+    const { candidates } = this;
+    const { open, query, arrays } = candidates.kernel;
+    open.fill(1);
+    return nodes.map((node) => {
+      query.code.set(arrays.keys.subarray(node * KEY_SIZE, (node + 1) * KEY_SIZE));
+      // A walk that gives up has still met near keys.
+      candidates.find(LEAST_K, SOUNDING, undefined, node);
+      return { node, distance: candidates.tenthDistance };
+    });
+  }
+
   /** Tries the shape of a node against all the others. Gives nothing if it has just been changed. */
-  probe(k: number, hidden: number): Probe | undefined {
+  probe(k: number, hidden: number, edge: number): Probe | undefined {
     const { stamps } = this.store.refresh();
     const { graph, summariser } = this.filter;
     const { generation, kernel } = graph;
@@ -52,17 +69,17 @@ export class Prober {
     this.refiner.start({ ...request, admit });
     this.candidates.start(request, stamps);
     scan(graph, summariser, stamps, this.refiner);
-    return this.widen(k, hidden, this.refiner.nearest.neighbours);
+    return this.widen(k, hidden, edge, this.refiner.nearest.neighbours);
   }
 
   /** Walks ever farther until all the true neighbours are candidates, or a search would turn to the scan. */
-  private widen(k: number, hidden: number, truth: Neighbour[]): Probe {
+  private widen(k: number, hidden: number, edge: number, truth: Neighbour[]): Probe {
     const { candidates } = this;
     const { kernel } = candidates;
     const reaches: number[] = [];
     const places = new Map<number, number>();
     for (let reach = REACH.first; reaches.length < truth.length; reach *= REACH.growth) {
-      const walked = candidates.find(k, reach, undefined, hidden);
+      const walked = candidates.find(k, { reach, edge, mostRemote: MOST_REMOTE }, undefined, hidden);
       places.clear();
       for (let i = 0; i < candidates.count; i++) places.set(candidates.slotAt(i), i);
       const found = walked ? truth.filter(({ slot }) => places.has(slot)).length : truth.length;
@@ -71,7 +88,7 @@ export class Prober {
     }
     candidates.rank(this.matching.parts, 0, k, Infinity);
     return {
-      remoteness: candidates.count > 0 ? candidates.remoteness : 0,
+      remoteness: candidates.count > 0 ? candidates.tenthDistance / edge : 0,
       reaches,
       globals: kernel.globals.slice(0, candidates.count),
       locals: kernel.locals.slice(0, candidates.count),

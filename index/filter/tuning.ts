@@ -1,4 +1,5 @@
 // How far a search must go for a given recall, as measured on the collection itself.
+import type { Reach } from '../../engine/kernels/graph.js';
 import type { Matching } from '../../engine/profile.js';
 
 /** A search for fewer is run as one for this many: the nearest few are then all but certain. */
@@ -15,17 +16,8 @@ const BUNCHING = 3;
  */
 const SHARES = { walk: 0.35, estimate: 0.55 };
 
-/**
- * How many times the last band's effort a query gets, by how many times as remote it is. The slightly remote are
- * mostly the collection's own kind. The others are mostly strangers, which its codes describe poorly; but a scan for
- * each would cost more than all other queries together.
- */
-export const EFFORTS: Step[] = [
-  { upTo: 1, reach: 1, slack: 1 },
-  { upTo: 1.4, reach: 2.5, slack: 1.5 },
-  { upTo: 2, reach: 8, slack: 6 },
-  { upTo: 4, reach: 16, slack: 12 },
-];
+/** A query of more than this remoteness from the last band is scanned: its walk would cost about as much. */
+export const MOST_REMOTE = 3;
 
 /** What the true neighbours of some sample queries needed in order to be found. */
 export interface Trial {
@@ -42,7 +34,7 @@ export interface Tuning {
   /** Turns the sketches' estimate of the local term into the units of the summaries' bound. */
   slope: number;
   /** Shapes of the collection, each with its own node hidden, by rising remoteness. The last includes those beyond it. */
-  bands: (Trial & { upTo: number })[];
+  bands: (Trial & Pick<Reach, 'edge'>)[];
   /** Some of them at `MOST_K`. */
   wide: Trial;
 }
@@ -54,7 +46,7 @@ interface Effort {
   slack: number;
 }
 
-export type Step = Effort & { upTo: number };
+export type Step = Effort & Reach;
 
 export const sameMatching = (a: Matching, b: Matching): boolean =>
   a.parts === b.parts && a.localWeight === b.localWeight;
@@ -80,21 +72,14 @@ function effortFor(trials: Trial[], recall: number): Effort | undefined {
   return Number.isFinite(effort.reach) ? effort : undefined;
 }
 
-/** The efforts to try in turn, each with the remoteness up to which it holds. Past the last, a search must scan. */
+/** The efforts to try in turn, each of which holds up to its `mostRemote`. Past the last, a search must scan. */
 export function stepsFor({ bands, wide }: Tuning, isWide: boolean, recall: number): Step[] {
   const steps: Step[] = [];
   for (const band of bands) {
     const effort = effortFor(isWide ? [band, wide] : [band], recall);
     if (!effort) break;
-    steps.push({ reach: effort.reach, slack: effort.slack, upTo: band.upTo });
+    steps.push({ ...effort, edge: band.edge, mostRemote: 1 });
   }
-  const last = steps.pop();
-  if (!last) return steps;
-  const { reach, slack, upTo } = last;
-  const scaled = EFFORTS.map((times) => ({
-    reach: times.reach * reach,
-    slack: times.slack * slack,
-    upTo: times.upTo * upTo,
-  }));
-  return [...steps, ...scaled];
+  if (steps.length > 0) steps.at(-1)!.mostRemote = MOST_REMOTE;
+  return steps;
 }

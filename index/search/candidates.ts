@@ -1,5 +1,5 @@
 // The approximate half of a search: which shapes of the graph are worth the exact distance.
-import type { GraphKernel } from '../../engine/kernels/graph.js';
+import type { GraphKernel, Reach } from '../../engine/kernels/graph.js';
 import { FRAGMENTS } from '../../engine/profile.js';
 import type { Filter } from '../filter/filter.js';
 import { LEAST_K } from '../filter/tuning.js';
@@ -10,6 +10,8 @@ import type { Request } from './request.js';
 /** Past this share of the nodes, a walk costs more than the exact scan. */
 const MOST_EXPANDED = 1 / 8;
 const LEAST_BUDGET = 400;
+/** Estimates are poorer for a remote query, so it gets this many times its remoteness in slack, if that is more. */
+const SLACK_GROWTH = 1.6;
 
 /**
  * The slack that the candidate at `place` among the sorted estimates needs in order to be refined. As with the
@@ -18,8 +20,10 @@ const LEAST_BUDGET = 400;
 export function slackFor(sorted: Uint32Array, place: number, k: number): number {
   return place < k || sorted[place] === sorted[k - 1]
     ? 0
-    : (sorted[place] / sorted[k - 1] - 1) * Math.sqrt((place + 1) / k);
+    : (sorted[place] / sorted[k - 1] - 1) * Math.sqrt(Math.sqrt((place + 1) / k));
 }
+
+export const slackFactor = (remoteness: number): number => Math.max(1, SLACK_GROWTH * remoteness);
 
 /** The candidates of one search at a time. They are the first `count` rows that the kernel found. */
 export class Candidates {
@@ -35,7 +39,7 @@ export class Candidates {
   }
 
   /** How far the query of the last walk lies from the collection: the squared distance of its tenth nearest key. */
-  get remoteness(): number {
+  get tenthDistance(): number {
     return this.kernel.nearestKeys[LEAST_K - 1];
   }
 
@@ -58,10 +62,10 @@ export class Candidates {
   }
 
   /** Walks the graph for at least k candidates other than `self`. Returns false if a scan would serve better. */
-  find(k: number, reach: number, self: number | undefined, hidden?: number): boolean {
+  find(k: number, reach: Reach, self: number | undefined, hidden?: number): boolean {
     const { kernel } = this;
     const budget = Math.max(LEAST_BUDGET, Math.floor(MOST_EXPANDED * kernel.handle.size.levels[0]));
-    const found = kernel.walk({ k: self === undefined ? k : k + 1, reach, budget, hidden });
+    const found = kernel.walk({ k: self === undefined ? k : k + 1, budget, hidden }, reach);
     this.count = Math.max(0, found);
     for (let i = 0; self !== undefined && i < this.count; i++) {
       if (this.slotAt(i) === self) kernel.found[i] = kernel.found[--this.count];

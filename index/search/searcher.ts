@@ -5,7 +5,7 @@ import { LEAST_K, MOST_K, sameMatching, stepsFor, type Step, type Tuning } from 
 import { unlessDamaged } from '../store/record.js';
 import { slotsSince, slotsWhere } from '../store/stamps.js';
 import type { Store } from '../store/store.js';
-import { Candidates } from './candidates.js';
+import { Candidates, slackFactor } from './candidates.js';
 import { MemoryShelf } from './memory-shelf.js';
 import { Refiner } from './refiner.js';
 import type { Neighbour, Request } from './request.js';
@@ -139,15 +139,16 @@ export class Searcher {
     candidates.start(request, store.stamps);
     trace.lap('key');
     // Only a walk tells how remote the query is.
-    const effort = steps.find(
-      ({ reach, upTo }) => candidates.find(k, reach, self) && candidates.remoteness <= upTo,
+    const step = steps.find(
+      (step) => candidates.find(k, step, self) && candidates.tenthDistance <= step.mostRemote * step.edge,
     );
     trace.lap('filter');
-    if (!effort) return false;
+    if (!step) return false;
     trace.candidates = candidates.count;
-    candidates.rank(matching.parts, tuning.slope, k, effort.slack);
+    const slack = step.slack * slackFactor(candidates.tenthDistance / step.edge);
+    candidates.rank(matching.parts, tuning.slope, k, slack);
     trace.lap('rank');
-    candidates.refine(refiner, k, effort.slack);
+    candidates.refine(refiner, k, slack);
     trace.lap('refine');
     return (trace.usedGraph = true);
   }

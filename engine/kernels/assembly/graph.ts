@@ -7,6 +7,7 @@ import { leastOf, pop, push } from './graph/heap';
 import { kthOf, rank } from './graph/least';
 import { SUMMARY, summaryL1 } from './graph/summary';
 
+export { setReach } from './graph/reach';
 export { attachSummary, prepareSummary } from './graph/summary';
 export { attachNodes, attachWalk, touched, walk } from './graph/walk';
 

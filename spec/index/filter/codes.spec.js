@@ -109,7 +109,8 @@ test('orthonormal rows span the same space, and a dependent row becomes zero', (
 
 test('on a complete graph, the walk equals its twin', (t) => {
   seeded(20, (random) => {
-    const [nodes, k, reach, hidden] = [30, 5, 0.04, 5];
+    const [nodes, k, hidden] = [30, 12, 5];
+    const reach = { reach: 0.01, edge: 1e6 * (0.5 + random()), mostRemote: 1.5 };
     const graph = GraphKernel.create({ rows: nodes, levels: [nodes] });
     const [key, ...keys] = list(nodes + 1, () => integers(random, 128, -127, 127));
     graph.arrays.keys.set(keys.flat());
@@ -122,13 +123,14 @@ test('on a complete graph, the walk equals its twin', (t) => {
     const open = list(nodes, (i) => i)
       .filter((i) => i % 4 && i !== hidden)
       .sort((a, b) => distanceOf(a) - distanceOf(b));
+    const grown = reach.reach * (1 + 2 * Math.min(reach.mostRemote, distanceOf(open[9]) / reach.edge) ** 2);
     const radius = (passed) =>
-      (1 + reach * Math.sqrt(k / Math.max(k, passed))) ** 2 * distanceOf(open[k - 1]) + 43;
+      (1 + grown * Math.sqrt(k / Math.max(k, passed))) ** 2 * distanceOf(open[k - 1]) + 43;
     t.deepEqual(
-      [...graph.found.subarray(0, graph.walk({ k, reach, budget: nodes, hidden }))],
+      [...graph.found.subarray(0, graph.walk({ k, budget: nodes, hidden }, reach))],
       open.filter((node, passed) => distanceOf(node) <= radius(passed)),
     );
-    t.is(graph.walk({ k, reach: 9, budget: 3 }), -1);
+    t.is(graph.walk({ k, budget: 3 }, { ...reach, reach: 9 }), -1);
   });
 });
 

@@ -1,23 +1,16 @@
-// Walks an HNSW graph (Malkov and Yashunin 2018) over 8-bit keys.
-//
-// The walk has no fixed beam. The n-th nearest node that it saw is a candidate if its key lies within
-// 1 + reach * sqrt(k / n) times the k-th nearest. So it widens by itself where many nodes are about equally near,
-// but less and less, since each of a crowd is less likely to be a true neighbour.
+// Walks an HNSW graph (Malkov and Yashunin 2018) over 8-bit keys. It has no fixed beam: see `reach.ts`.
 //
 // Nearly all its time is spent waiting for memory, so it asks for as much at once as it can.
 import { sumInts } from '../distance/lanes';
 import { leastOf, pop, push } from './heap';
 import { kthOf, rank } from './least';
+import { radiusOf } from './reach';
 
 const KEY: usize = 128;
 const NONE: u32 = 0xffffffff;
 const LINKS: usize = 32;
 /** How many nodes are expanded together. */
 const BATCH: usize = 4;
-/** Only nodes within this share of the reach are expanded: their links already lead to the other candidates. */
-const EXPANDED_SHARE: f64 = 0.18;
-/** The squared L2 that rounding alone puts between two keys: 1/6 a value, doubled for safety. */
-const ROUNDING: f64 = 43;
 
 let keys: usize, twins: usize, nodes: usize;
 let query: usize, open: usize, seen: usize, heap: usize, expanded: usize, best: usize, fresh: usize;
@@ -132,13 +125,8 @@ function isOpen(node: usize): bool {
   return row != NONE;
 }
 
-function radiusOf(k: usize, passed: usize, reach: f64): u32 {
-  const ratio = 1 + reach * sqrt(<f64>k / <f64>max(k, passed));
-  return <u32>min<f64>(NONE, ratio * ratio * <f64>kthOf(best, k) + ROUNDING);
-}
-
 /** Leaves in the heap every node that it saw within reach, and gives their number, or 0 if it ran out of budget. */
-function explore(links: usize, entry: usize, k: usize, reach: f64, budget: usize): usize {
+function explore(links: usize, entry: usize, k: usize, budget: usize): usize {
   see(entry);
   store<u32>(fresh, entry);
   memory.fill(best, 0xff, 4 * k);
@@ -146,7 +134,7 @@ function explore(links: usize, entry: usize, k: usize, reach: f64, budget: usize
   let count: usize = 0;
   let passed: usize = 0;
   for (let end = fresh + 4; ;) {
-    let radius = radiusOf(k, passed, reach);
+    let radius = radiusOf(best, k, passed, false);
     for (let at = fresh; at < end; at += 4) {
       const node = load<u32>(at);
       const distance = keyDistance(node);
@@ -154,10 +142,10 @@ function explore(links: usize, entry: usize, k: usize, reach: f64, budget: usize
       push(heap, ++waiting, ((<u64>distance) << 32) | node);
       if (distance >= kthOf(best, k) || !isOpen(node)) continue;
       rank(best, k, distance);
-      radius = radiusOf(k, passed, reach);
+      radius = radiusOf(best, k, passed, false);
     }
     const first = count;
-    radius = radiusOf(k, passed, EXPANDED_SHARE * reach);
+    radius = radiusOf(best, k, passed, true);
     for (end = fresh; count < first + BATCH && waiting > 0 && leastOf(heap) <= radius; end += 4) {
       if (count == budget) return 0;
       const nearest = pop(heap, waiting--);
@@ -179,20 +167,12 @@ function explore(links: usize, entry: usize, k: usize, reach: f64, budget: usize
  * Writes the open rows of the candidates, nearest first, and gives their number. Gives -1 if it would take more than
  * `budget` expansions, or if fewer than k open nodes can be reached. The walk avoids node `hidden`.
  */
-export function walk(
-  levels: usize,
-  links: usize,
-  k: usize,
-  reach: f64,
-  budget: usize,
-  hidden: u32,
-  out: usize,
-): i32 {
+export function walk(levels: usize, links: usize, k: usize, budget: usize, hidden: u32, out: usize): i32 {
   forget(nodes, hidden);
-  let waiting = explore(links, descend(levels, hidden), k, reach, budget);
+  let waiting = explore(links, descend(levels, hidden), k, budget);
   if (waiting == 0 || kthOf(best, k) == NONE) return -1;
   let found = 0;
-  for (let passed: usize = 0; waiting > 0 && leastOf(heap) <= radiusOf(k, passed, reach);) {
+  for (let passed: usize = 0; waiting > 0 && leastOf(heap) <= radiusOf(best, k, passed, false);) {
     const before = found;
     for (let row = <u32>pop(heap, waiting--); row != NONE; row = load<u32>(twins + 4 * row)) {
       if (load<u8>(open + row) != 0) store<u32>(out + 4 * found++, row);
