@@ -3,7 +3,8 @@ import { GraphKernel, KEY_SIZE, LINKS, NO_REACH, NONE, SKETCH_BYTES } from '../.
 import { createRandom, sample } from '../../engine/random.js';
 import { forEachPaced } from '../pace.js';
 import type { JobOptions } from '../progress.js';
-import { buildLinks, type Links } from './hnsw.js';
+import { buildLinks } from './hnsw.js';
+import { storageOrder } from './order.js';
 
 export const CODE_BYTES = KEY_SIZE + SKETCH_BYTES;
 
@@ -24,29 +25,6 @@ function groupByKey(
     else [next[row], next[table[at]]] = [next[table[at]], row];
   }
   return { firsts, next };
-}
-
-/**
- * The nodes in the order in which they are stored: higher levels first, so that each level is a prefix of the
- * one below, and then neighbours side by side, so that a walk touches few pages.
- */
-function storageOrder({ bottom, upper }: Links, nodes: number): number[] {
-  const order = [...upper.keys()].sort((a, b) => upper.get(b)!.length - upper.get(a)!.length);
-  const placed = new Uint8Array(nodes);
-  const stack: number[] = [];
-  const place = (node: number): void => {
-    if (node === NONE || placed[node]) return;
-    placed[node] = 1;
-    stack.push(node);
-    if (!upper.has(node)) order.push(node);
-  };
-  for (let start = 0; start < nodes; start++) {
-    for (place(start); stack.length > 0;) {
-      const from = stack.pop()! * LINKS;
-      for (let at = from; at < from + LINKS; at++) place(bottom[at]);
-    }
-  }
-  return order;
 }
 
 /**
@@ -77,8 +55,9 @@ export async function buildGraph(
   const { firsts, next } = groupByKey(keyOf, slots.length);
   // Shuffled, since a graph built one cluster after another has too few links between them.
   const rowOf = sample(firsts, firsts.length, createRandom(1));
-  const links = await buildLinks(rowOf.length, (node) => keyOf(rowOf[node]), directory, job);
-  const order = storageOrder(links, rowOf.length);
+  const keyOfNode = (node: number): Int8Array => keyOf(rowOf[node]);
+  const links = await buildLinks(rowOf.length, keyOfNode, directory, job);
+  const order = storageOrder(links, keyOfNode);
   const places = new Uint32Array(order.length);
   order.forEach((node, place) => (places[node] = place));
 
@@ -89,7 +68,7 @@ export async function buildGraph(
   const { arrays } = graph;
   let nextTwin = order.length;
   order.forEach((node, place) => {
-    arrays.keys.set(keyOf(rowOf[node]), place * KEY_SIZE);
+    arrays.keys.set(keyOfNode(node), place * KEY_SIZE);
     [links.bottom.subarray(node * LINKS, (node + 1) * LINKS), ...(links.upper.get(node) ?? [])].forEach(
       (list, level) => {
         for (let i = 0; i < LINKS; i++) arrays.links[level][place * LINKS + i] = places[list[i]] ?? NONE;
