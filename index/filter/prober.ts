@@ -12,7 +12,7 @@ import { LEAST_K, MOST_REMOTE } from './tuning.js';
 
 const REACH = { first: 0.03, growth: 1.08, most: 30 };
 /** Enough to find the nearest keys, before the edge is known. */
-const SOUNDING: Reach = { reach: 0.3, edge: 1, mostRemote: 1 };
+const SOUNDING: Reach = { reach: 0.25, edge: 1, mostRemote: 1 };
 
 /** One query's candidates, and what each of its true neighbours needed. */
 export interface Probe {

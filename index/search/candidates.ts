@@ -9,7 +9,7 @@ import type { Request } from './request.js';
 
 /** Past this share of the nodes, a walk costs more than the exact scan. */
 const MOST_EXPANDED = 1 / 8;
-const LEAST_BUDGET = 400;
+const LEAST_BUDGET = 2000;
 /** Estimates are poorer for a remote query, so it gets this many times its remoteness in slack, if that is more. */
 const SLACK_GROWTH = 1.6;
 

@@ -123,7 +123,7 @@ test('on a complete graph, the walk equals its twin', (t) => {
     const open = list(nodes, (i) => i)
       .filter((i) => i % 4 && i !== hidden)
       .sort((a, b) => distanceOf(a) - distanceOf(b));
-    const grown = reach.reach * (1 + 2 * Math.min(reach.mostRemote, distanceOf(open[9]) / reach.edge) ** 2);
+    const grown = reach.reach * (1 + 3 * Math.min(reach.mostRemote, distanceOf(open[9]) / reach.edge) ** 2);
     const radius = (passed) =>
       (1 + grown * Math.sqrt(k / Math.max(k, passed))) ** 2 * distanceOf(open[k - 1]) + 43;
     t.deepEqual(
