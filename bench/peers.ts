@@ -77,7 +77,7 @@ if (!best) throw new Error(`FAISS + Numba reached a recall of ${TARGET} at no se
 const timingOf = ({ recall, qps }: Measurement): Timing => ({ recall, ms: 1000 / qps });
 const row = (name: string, { recall, ms }: Timing, against: Measurement[] = []): string => {
   const ratios = against.map(({ qps }) => ((ms * qps) / 1000).toFixed(2)).join(', ');
-  return `| ${name} | ${recall.toFixed(4)}${recall < TARGET ? ' (short)' : ''} | ${(1000 / ms).toPrecision(4)} | ${ratios} |`;
+  return `| ${name} | ${recall.toFixed(4)}${recall < TARGET ? ' (short)' : ''} | ${Number((1000 / ms).toPrecision(4))} | ${ratios} |`;
 };
 const spreadOf = (name: string, i: number): string => {
   const ratios = rounds.map(
