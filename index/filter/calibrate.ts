@@ -12,12 +12,13 @@ import { LEAST_K, MOST_K, MOST_REMOTE, type Trial, type Tuning } from './tuning.
 
 /** Larger collections can afford a larger sample, which needs less of a margin. */
 const MEMBERS = { least: 200, most: 3000, share: 1 / 16 };
-const WIDE_QUERIES = 25;
+/** So many of the sample are also tried at each of these k: needs are greatest where k just outgrows a cluster. */
+const WIDE = { queries: 100, ks: [64, MOST_K] };
 /** Among fewer nodes, a wide search gains nothing over the scan, and so is not tried. */
 const LEAST_NODES = 2500;
 /**
- * The first band ends at this quantile of the tenth nearest key's distance, or at this many times the median. The needs of more remote
- * queries are greater, and would be lost in its average.
+ * The first band ends at this quantile of the tenth nearest key's distance, or at this many times the median.
+ * The needs of more remote queries are greater, and would be lost in its average.
  */
 const BAND = { share: 0.96, timesMedian: 6 };
 /** Enough for a recall of 0.9 and up; a lower target gets the same. */
@@ -64,7 +65,7 @@ function trialOf(k: number, probes: Probe[], slope: number): Trial {
         .sort()
         .reverse(),
     ).slice(0, 1 + KEPT_SHARE * reaches.length);
-  return { count: reaches.length, reaches: greatest(reaches), slacks: greatest(slacks) };
+  return { k, count: reaches.length, reaches: greatest(reaches), slacks: greatest(slacks) };
 }
 
 /** The edge of each band, given the `tenthDistance` of each sampled shape. */
@@ -82,35 +83,36 @@ export async function calibrate(
   job: JobOptions,
 ): Promise<Tuning> {
   const prober = new Prober(store, filter, matching);
-  const random = createRandom(2);
   // Drawn from nodes, so that a pile of copies counts once.
   const nodes = Uint32Array.from({ length: filter.graph.kernel.handle.size.levels[0] }, (_, node) => node);
-  const memberCount = Math.floor(
-    Math.min(MEMBERS.most, Math.max(MEMBERS.least, MEMBERS.share * nodes.length)),
-  );
-  const wideCount = nodes.length < LEAST_NODES ? 0 : WIDE_QUERIES;
-  const [members, wide] = [memberCount, wideCount].map((count) => prober.sound(sample(nodes, count, random)));
-  const edges = edgesOf(members.map(({ distance }) => distance));
+  const size = Math.floor(Math.min(MEMBERS.most, Math.max(MEMBERS.least, MEMBERS.share * nodes.length)));
+  const sampled = sample(nodes, size, createRandom(2));
+  const wideCount = nodes.length < LEAST_NODES ? 0 : WIDE.queries;
   const pace = createPace(job);
-  let done = 0;
-  /** The probes of each band. Shapes that a search would scan for are left out. */
-  const probeMany = async (shapes: typeof members, k: number): Promise<Probe[][]> => {
+  const progress = { stage: 'calibrating', done: 0, total: sampled.length + WIDE.ks.length * wideCount };
+
+  const distances: (number | undefined)[] = [];
+  for (const node of sampled) {
+    distances.push(prober.sound(node));
+    await pace({ ...progress });
+  }
+  const edges = edgesOf(distances.filter((distance) => distance !== undefined));
+  /** The probes of the first `count` shapes, by band. Those that a search would scan for are left out. */
+  const probeMany = async (count: number, k: number): Promise<Probe[][]> => {
     const bands: Probe[][] = edges.map(() => []);
-    for (const { node, distance } of shapes) {
+    for (const [i, distance = Infinity] of distances.slice(0, count).entries()) {
       const band = distance <= edges[0] ? 0 : edges.length - 1;
-      const probe = distance <= MOST_REMOTE * edges[band] && prober.probe(k, node, edges[band]);
+      const probe = distance <= MOST_REMOTE * edges[band] && prober.probe(k, sampled[i], edges[band]);
       if (probe) bands[band].push(probe);
-      await pace({ stage: 'calibrating', done: ++done, total: members.length + wide.length });
+      await pace({ ...progress, done: ++progress.done });
     }
     return bands;
   };
 
-  const bands = await probeMany(members, LEAST_K);
-  const slope = fitSlope(bands.flat());
-  return {
-    matching,
-    slope,
-    bands: bands.map((probes, band) => ({ edge: edges[band], ...trialOf(LEAST_K, probes, slope) })),
-    wide: trialOf(MOST_K, (await probeMany(wide, MOST_K)).flat(), slope),
-  };
+  const members = await probeMany(sampled.length, LEAST_K);
+  const slope = fitSlope(members.flat());
+  const bands = members.map((probes, band) => ({ edge: edges[band], ...trialOf(LEAST_K, probes, slope) }));
+  const wide: Trial[] = [];
+  for (const k of WIDE.ks) wide.push(trialOf(k, (await probeMany(wideCount, k)).flat(), slope));
+  return { matching, slope, bands, wide };
 }

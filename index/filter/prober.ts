@@ -1,5 +1,5 @@
 // Tries one shape of the collection as a query, and finds what each of its true neighbours needed.
-import { KEY_SIZE, NONE, type Reach } from '../../engine/kernels/graph.js';
+import { NONE, type Reach } from '../../engine/kernels/graph.js';
 import type { Matching } from '../../engine/profile.js';
 import { Candidates } from '../search/candidates.js';
 import { Refiner } from '../search/refiner.js';
@@ -10,9 +10,10 @@ import type { Store } from '../store/store.js';
 import type { Filter } from './filter.js';
 import { LEAST_K, MOST_REMOTE } from './tuning.js';
 
-const REACH = { first: 0.03, growth: 1.08, most: 30 };
-/** Enough to find the nearest keys, before the edge is known. */
-const SOUNDING: Reach = { reach: 0.25, edge: 1, mostRemote: 1 };
+/** The reach rises by `growth` from walk to walk. Wide walks cost more, so they take longer strides. */
+const REACH = { first: 0.03, growth: 1.08, wideGrowth: 1.2, most: 30 };
+/** Enough to find the nearest keys. It does not grow, since the edge is not yet known. */
+const SOUNDING: Reach = { reach: 1, edge: 1, mostRemote: 0 };
 
 /** One query's candidates, and what each of its true neighbours needed. */
 export interface Probe {
@@ -40,36 +41,37 @@ export class Prober {
     this.candidates = new Candidates(filter);
   }
 
-  /** The `tenthDistance` of each node among all the others. */
-  sound(nodes: number[]): { node: number; distance: number }[] {
-    const { candidates } = this;
-    const { open, query, arrays } = candidates.kernel;
-    open.fill(1);
-    return nodes.map((node) => {
-      query.code.set(arrays.keys.subarray(node * KEY_SIZE, (node + 1) * KEY_SIZE));
-      // A walk that gives up has still met near keys.
-      candidates.find(LEAST_K, SOUNDING, undefined, node);
-      return { node, distance: candidates.tenthDistance };
-    });
+  /** The `tenthDistance` of a node's shape among all the others. Gives nothing if it has just been changed. */
+  sound(hidden: number): number | undefined {
+    if (!this.start(LEAST_K, hidden)) return undefined;
+    // A walk that gives up has still met near keys.
+    this.candidates.find(LEAST_K, SOUNDING, undefined, hidden);
+    return this.candidates.tenthDistance;
   }
 
   /** Tries the shape of a node against all the others. Gives nothing if it has just been changed. */
   probe(k: number, hidden: number, edge: number): Probe | undefined {
-    const { stamps } = this.store.refresh();
+    const request = this.start(k, hidden);
+    if (!request) return undefined;
+    const { stamps } = this.store;
     const { graph, summariser } = this.filter;
-    const { generation, kernel } = graph;
-    const slot = kernel.arrays.slots[hidden];
-    if (!holds(stamps[slot], generation)) return undefined;
-
-    const signature = this.store.signature(slot);
+    const { slots, twins } = graph.kernel.arrays;
     const admit = new Uint8Array(stamps.length).fill(1);
-    for (let row = hidden; row !== NONE; row = kernel.arrays.twins[row]) admit[kernel.arrays.slots[row]] = 0;
-
-    const request: Request = { signature, k, matching: this.matching, recall: 1 };
+    for (let row = hidden; row !== NONE; row = twins[row]) admit[slots[row]] = 0;
     this.refiner.start({ ...request, admit });
-    this.candidates.start(request, stamps);
     scan(graph, summariser, stamps, this.refiner);
     return this.widen(k, hidden, edge, this.refiner.nearest.neighbours);
+  }
+
+  /** Makes a node's shape the query, if the store still holds it. */
+  private start(k: number, node: number): Request | undefined {
+    const { stamps } = this.store.refresh();
+    const { generation, kernel } = this.filter.graph;
+    const slot = kernel.arrays.slots[node];
+    if (!holds(stamps[slot], generation)) return undefined;
+    const request = { signature: this.store.signature(slot), k, matching: this.matching, recall: 1 };
+    this.candidates.start(request, stamps);
+    return request;
   }
 
   /** Walks ever farther until all the true neighbours are candidates, or a search would turn to the scan. */
@@ -78,7 +80,8 @@ export class Prober {
     const { kernel } = candidates;
     const reaches: number[] = [];
     const places = new Map<number, number>();
-    for (let reach = REACH.first; reaches.length < truth.length; reach *= REACH.growth) {
+    const growth = k > LEAST_K ? REACH.wideGrowth : REACH.growth;
+    for (let reach = REACH.first; reaches.length < truth.length; reach *= growth) {
       const walked = candidates.find(k, { reach, edge, mostRemote: MOST_REMOTE }, undefined, hidden);
       places.clear();
       for (let i = 0; i < candidates.count; i++) places.set(candidates.slotAt(i), i);

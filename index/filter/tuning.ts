@@ -8,8 +8,8 @@ export const LEAST_K = 10;
 export const MOST_K = 160;
 /** The margin for the sample's own error, in standard deviations. */
 const DEVIATIONS = 4;
-/** Misses come in bunches, which about triples the variance of their count. */
-const BUNCHING = 3;
+/** Misses come in bunches, which multiplies the variance of their count by about this share of k. */
+const BUNCHING = 0.3;
 /**
  * The shares of the misses that the walk and the estimate may cause. The rest is for queries from outside the
  * collection, whose walks miss up to a third more than those of its own shapes.
@@ -21,6 +21,7 @@ export const MOST_REMOTE = 3;
 
 /** What the true neighbours of some sample queries needed in order to be found. */
 export interface Trial {
+  k: number;
   /** How many true neighbours there were. */
   count: number;
   /** The greatest needs, falling. */
@@ -33,10 +34,10 @@ export interface Tuning {
   matching: Matching;
   /** Turns the sketches' estimate of the local term into the units of the summaries' bound. */
   slope: number;
-  /** Shapes of the collection, each with its own node hidden, by rising remoteness. The last includes those beyond it. */
+  /** Shapes of the collection, each with its own node hidden, by rising edge. The last includes those beyond it. */
   bands: (Trial & Pick<Reach, 'edge'>)[];
-  /** Some of them at `MOST_K`. */
-  wide: Trial;
+  /** Some of them at larger k, up to `MOST_K`. */
+  wide: Trial[];
 }
 
 interface Effort {
@@ -51,9 +52,9 @@ export type Step = Effort & Reach;
 export const sameMatching = (a: Matching, b: Matching): boolean =>
   a.parts === b.parts && a.localWeight === b.localWeight;
 
-/** The misses m that a sample may show if its target allows `target`: m + DEVIATIONS sqrt(BUNCHING m) = target. */
-function allowedMisses(target: number): number {
-  const half = (DEVIATIONS * Math.sqrt(BUNCHING)) / 2;
+/** The misses m that a sample may show if its target allows `target`: m + DEVIATIONS sqrt(BUNCHING k m) = target. */
+function allowedMisses(target: number, k: number): number {
+  const half = (DEVIATIONS * Math.sqrt(BUNCHING * k)) / 2;
   return (Math.sqrt(half * half + target) - half) ** 2;
 }
 
@@ -63,8 +64,8 @@ const needAfter = (needs: number[], misses: number): number =>
 /** The effort that gives `recall` in every one of the trials, or nothing if one is too small to tell. */
 function effortFor(trials: Trial[], recall: number): Effort | undefined {
   const effort: Effort = { reach: 0, slack: 0 };
-  for (const { count, reaches, slacks } of trials) {
-    const misses = allowedMisses((1 - recall) * count);
+  for (const { k, count, reaches, slacks } of trials) {
+    const misses = allowedMisses((1 - recall) * count, k);
     if (misses < 1) return undefined;
     effort.reach = Math.max(effort.reach, needAfter(reaches, SHARES.walk * misses));
     effort.slack = Math.max(effort.slack, needAfter(slacks, SHARES.estimate * misses));
@@ -76,7 +77,7 @@ function effortFor(trials: Trial[], recall: number): Effort | undefined {
 export function stepsFor({ bands, wide }: Tuning, isWide: boolean, recall: number): Step[] {
   const steps: Step[] = [];
   for (const band of bands) {
-    const effort = effortFor(isWide ? [band, wide] : [band], recall);
+    const effort = effortFor(isWide ? [band, ...wide] : [band], recall);
     if (!effort) break;
     steps.push({ ...effort, edge: band.edge, mostRemote: 1 });
   }

@@ -15,6 +15,17 @@ async function assertRecall(t, index, queries, options) {
   t.true(walked >= 0.9, `only ${walked} of the searches walked the graph`);
 }
 
+/** The vectors past `count` are the queries. */
+async function indexOfVectors(t, vectors, count) {
+  const rows = vectors.map((global) => ({ global, fragments: [] }));
+  const survey = new VectorSurvey();
+  for (const row of rows) survey.add(row);
+  const profile = survey.profile(vectors[0].length, 0);
+  const signatures = rows.map((row) => signatureFromValues(profile, row));
+  const queries = asQueries(signatures.splice(count));
+  return { index: await indexOfSignatures(t, profile, signatures), queries };
+}
+
 test('recall holds with 500 identical copies, and after half the shapes are removed', async (t) => {
   const signatures = familySignatures(plainProfile, { count: 2200 });
   const queries = asQueries([...signatures.splice(2000), signatures[0]]);
@@ -60,6 +71,15 @@ test('recall holds for other k, filters, targets and matchings', async (t) => {
   t.true((await reads(0.9)) < (await reads(0.99)));
 });
 
+test('recall holds where k just outgrows the clusters', async (t) => {
+  const random = createRandom(4);
+  const around = (centre, spread) => centre.map((value) => value + spread * (random() - random()));
+  const centres = range(80).map(() => around(Array(32).fill(0), 1));
+  const vectors = range(4200).map(() => around(centres[Math.floor(80 * random())], 0.02));
+  const { index, queries } = await indexOfVectors(t, vectors, 4000);
+  for (const k of [60, 80, 100]) await assertRecall(t, index, queries, { k });
+});
+
 test('recall holds for any-pose profiles', async (t) => {
   const profile = anyPoseProfile(4, 4);
   const signatures = familySignatures(profile, { count: 900, families: 15 });
@@ -97,13 +117,9 @@ test('shapes added after the graph are found, however unlike the rest', async (t
 
 test('recall holds where the codes are too coarse to tell neighbours apart', async (t) => {
   const random = createRandom(5);
-  const rows = range(2300).map(() => ({ global: [2 * random() - 1], fragments: [] }));
-  const survey = new VectorSurvey();
-  for (const row of rows) survey.add(row);
-  const profile = survey.profile(1, 0);
-  const signatures = rows.map((row) => signatureFromValues(profile, row));
-  const queries = asQueries(signatures.splice(2000));
-  await assertRecall(t, await indexOfSignatures(t, profile, signatures), queries);
+  const vectors = range(2300).map(() => [2 * random() - 1]);
+  const { index, queries } = await indexOfVectors(t, vectors, 2000);
+  await assertRecall(t, index, queries);
 });
 
 test('a search gives k results whenever k shapes exist', async (t) => {
