@@ -39,15 +39,17 @@ export function checkStore(path: string): void {
   if (!statSync(path).isDirectory()) throw notAnIndex(path, 'it is a file; expected a folder');
   const file = join(path, DATA_FILE);
   if (!statSync(file, { throwIfNoEntry: false })?.isFile()) throw notAnIndex(path, `it has no ${DATA_FILE}`);
+  const foreign = (): Error => notAnIndex(path, 'it holds the LMDB store of another program');
   const isOurs = Pages.read(file, (pages) => {
     const databases = [...pages.databases()];
-    if (!HALLMARKS.every((hallmark) => databases.some(({ name }) => name === hallmark))) return false;
+    // Thrown here, so that it is tried again if a commit has reused the page of the names.
+    if (!HALLMARKS.every((hallmark) => databases.some(({ name }) => name === hallmark))) throw foreign();
     // A short file is sound if all that it lacks is free pages.
     if (pages.isShort) pages.walkData();
     else for (const { probe } of databases) probe();
     return true;
   });
-  if (!isOurs) throw notAnIndex(path, 'it holds the LMDB store of another program');
+  if (!isOurs) throw foreign();
 }
 
 /** Throws unless `path` is missing or an empty folder. What a killed `createStore` left does not count. */

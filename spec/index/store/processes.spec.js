@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import test from 'ava';
 import { backupIndex, ShapeIndex } from 'octomatch';
+import { Pages } from '#dist/index/store/pages.js';
 import { idOf, indexOfSignatures, putSignatures } from '../../helpers/indexes.js';
 import { scratch } from '../../helpers/scratch.js';
 import { plainProfile, randomSignature } from '../../helpers/signatures.js';
@@ -27,6 +28,22 @@ test('a reader sees whole commits, and only more of them, while two writers grow
   t.is(reader.count, 2000);
   t.deepEqual(reader.signatureOf(idOf(1999)), randomSignature(largeProfile, 1000));
   t.deepEqual(await problemsOf(index.path), []);
+});
+
+test.serial('an index opens though commits reuse the pages that are being checked', async (t) => {
+  const index = await indexOfSignatures(t, plainProfile, someSignatures(3));
+  const { databases } = Pages.prototype;
+  t.teardown(() => (Pages.prototype.databases = databases));
+  for (let commits = 2; commits < 12; commits++) {
+    Pages.prototype.databases = function () {
+      Pages.prototype.databases = databases;
+      for (let i = 0; i < commits; i++) putSignatures(index, someSignatures(1), 20 * commits + i);
+      return this.databases();
+    };
+    const other = await ShapeIndex.open(index.path, { readOnly: true });
+    t.is(other.count, index.count);
+    await other.close();
+  }
 });
 
 test('a writer waits for another, and goes on when that one is killed', async (t) => {
