@@ -2,8 +2,12 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const root = realpathSync(mkdtempSync(join(tmpdir(), 'octomatch-spec-')));
-process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+// Made on first use, since processes that the tests kill import this too.
+let root;
+process.on('exit', () => root && rmSync(root, { recursive: true, force: true }));
 
 /** A new empty folder, removed when the test file's process ends. */
-export const scratch = () => mkdtempSync(join(root, 'case-'));
+export function scratch() {
+  root ??= realpathSync(mkdtempSync(join(tmpdir(), 'octomatch-spec-')));
+  return mkdtempSync(join(root, 'case-'));
+}
