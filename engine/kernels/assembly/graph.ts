@@ -14,6 +14,8 @@ export { attachNodes, attachWalk, touched, walk } from './graph/walk';
 const SKETCH: usize = 128;
 /** The sketches' estimate that rounding alone can give. */
 const SKETCH_ROUNDING: f32 = 2;
+/** How many rows are fetched together. They fit in the first cache. */
+const FETCHED: usize = 32;
 
 let sketches: usize, summaries: usize, fragmentSummaries: usize, slots: usize;
 let querySketch: usize, globals: usize, locals: usize, estimates: usize, heap: usize, room: usize;
@@ -72,11 +74,11 @@ export function estimate(
   k: usize,
   most: f32,
 ): usize {
-  touchRows(rows, count);
   memory.fill(estimates, 0xff, 4 * k);
   let waiting: usize = 0;
   let limit = u32.MAX_VALUE;
   for (let i: usize = 0; i < count; i++) {
+    if (i % FETCHED == 0) touchRows(rows + 4 * i, min(FETCHED, count - i));
     const row = load<u32>(rows + 4 * i);
     const local = max(SKETCH_ROUNDING, sketchLocal(querySketch, sketches + row * SKETCH, parts, room));
     const weighed = <u32>(slope * local);
