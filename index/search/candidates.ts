@@ -10,8 +10,6 @@ import type { Request } from './request.js';
 /** Past this share of the nodes, a walk costs more than the exact scan. */
 const MOST_EXPANDED = 1 / 8;
 const LEAST_BUDGET = 2000;
-/** Estimates are poorer for a remote query, so it gets this many times its remoteness in slack, if that is more. */
-const SLACK_GROWTH = 1.6;
 
 /**
  * The slack that the candidate at `place` among the sorted estimates needs in order to be refined. As with the
@@ -23,7 +21,8 @@ export function slackFor(sorted: Uint32Array, place: number, k: number): number 
     : (sorted[place] / sorted[k - 1] - 1) * Math.sqrt(Math.sqrt((place + 1) / k));
 }
 
-export const slackFactor = (remoteness: number): number => Math.max(1, SLACK_GROWTH * remoteness);
+/** How many times the slack a query gets. Estimates are poorer for a remote one. */
+export const slackFactor = (remoteness: number): number => Math.max(1, 1.6 * remoteness) ** 1.5;
 
 /** The candidates of one search at a time. They are the first `count` rows that the kernel found. */
 export class Candidates {
