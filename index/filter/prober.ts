@@ -91,7 +91,7 @@ export class Prober {
     }
     candidates.rank(this.matching.parts, 0, k, Infinity);
     return {
-      remoteness: candidates.count > 0 ? candidates.tenthDistance / edge : 0,
+      remoteness: candidates.tenthDistance / edge,
       reaches,
       globals: kernel.globals.slice(0, candidates.count),
       locals: kernel.locals.slice(0, candidates.count),

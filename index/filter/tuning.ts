@@ -40,14 +40,12 @@ export interface Tuning {
   wide: Trial[];
 }
 
-interface Effort {
-  /** How far past the k-th nearest key the walk goes. */
-  reach: number;
+export interface Step extends Reach {
   /** How far past the k-th least estimate candidates are refined. */
   slack: number;
 }
 
-export type Step = Effort & Reach;
+type Effort = Pick<Step, 'reach' | 'slack'>;
 
 export const sameMatching = (a: Matching, b: Matching): boolean =>
   a.parts === b.parts && a.localWeight === b.localWeight;
